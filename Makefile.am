@@ -1,0 +1,32 @@
+# One non-recursive make. Each folder's local.am adds its files to the variables started here.
+ACLOCAL_AMFLAGS = -I m4
+
+AM_CPPFLAGS = -D_GNU_SOURCE -DHASH_NONFATAL_OOM=1 -include config.h -I$(top_srcdir) \
+	$(CORE_CFLAGS) $(APP_CFLAGS) $(HWLOC_CFLAGS) $(LIBDW_CFLAGS) $(CUNIT_CFLAGS)
+AM_CFLAGS = -std=c11 -pthread -fno-semantic-interposition $(WARNING_CFLAGS)
+
+# libcore is what libcpucachesim needs; libapp is the rest of what the two programs share.
+noinst_LTLIBRARIES = libcore.la libapp.la
+libcore_la_SOURCES =
+libcore_la_LIBADD = $(CORE_LIBS) $(HWLOC_LIBS)
+libapp_la_SOURCES =
+libapp_la_LIBADD = $(APP_LIBS) $(LIBDW_LIBS)
+INTERNAL_LIBS = libapp.la libcore.la
+
+bin_PROGRAMS =
+check_PROGRAMS =
+EXTRA_PROGRAMS =
+include_HEADERS =
+BUILT_SOURCES =
+CLEANFILES =
+TESTS =
+dist_doc_DATA = README.md LICENSE
+EXTRA_DIST = docs .ci .clang-format .clang-tidy
+
+include trace/local.am
+include trace/valgrind/local.am
+include kernels/local.am
+include sim/local.am
+include sim/report/local.am
+include validate/local.am
+include tests/local.am

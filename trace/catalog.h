@@ -1,0 +1,54 @@
+/* What a trace's markers have said so far: its arrays, where they lie, and its sites. */
+#ifndef TRACE_CATALOG_H
+#define TRACE_CATALOG_H
+
+#include "trace/base/error.h"
+#include "trace/marker.h"
+
+struct array_info {
+    char *name; /* NULL for an id that no marker has given */
+    uint64_t element_bytes;
+    uint64_t row_bytes;
+    uint64_t address; /* of its largest block */
+    uint64_t bytes;
+};
+
+struct site_info {
+    const char *function; /* NULL for an id that no marker has given; "" when unknown */
+    const char *file;
+    uint32_t line;
+    uint64_t address;
+};
+
+/* The addresses first to last belong to one array; array 0 stands for all unnamed memory. */
+struct extent {
+    uint64_t first;
+    uint64_t last;
+    uint32_t array;
+};
+
+/* All zeros is an empty catalog. Arrays and sites are indexed by id, so entry 0 is unused. */
+struct catalog {
+    char *workload;
+    uint64_t elements;
+    uint64_t flops;
+    char *partial; /* why the traced run stopped early; NULL if it did not */
+    struct array_info *arrays;
+    size_t array_count;
+    struct site_info *sites;
+    size_t site_count;
+
+    size_t array_capacity;
+    size_t site_capacity;
+    void *extents; /* a tsearch tree */
+    struct pooled_name *names;
+};
+
+bool catalog_apply(struct catalog *catalog, const struct marker *marker, struct error *error);
+
+/* The block that holds the address. For unnamed memory the extent may be just that address. */
+struct extent catalog_find(const struct catalog *catalog, uint64_t address);
+
+void catalog_free(struct catalog *catalog);
+
+#endif

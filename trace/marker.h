@@ -1,0 +1,43 @@
+/* What a trace says besides its accesses. A marker takes effect between two accesses. */
+#ifndef TRACE_MARKER_H
+#define TRACE_MARKER_H
+
+#include <stdint.h>
+
+/* These numbers are stored in native traces. Each comment lists the fields that are used. */
+enum marker_kind {
+    MARKER_WORKLOAD,     /* name: the kernel or command; elements, flops: 0 when unknown */
+    MARKER_ARRAY,        /* id, name; element_bytes, row_bytes: 0 when unknown */
+    MARKER_PLACE,        /* id, address, bytes: this memory now belongs to the array */
+    MARKER_RELEASE,      /* address: the block placed there belongs to no array any more */
+    MARKER_SITE,         /* id, name: the function; file, line; address: of the instruction */
+    MARKER_REGION_BEGIN, /* name */
+    MARKER_REGION_END,   /* name */
+    MARKER_FRESH_PAGES,  /* address, bytes: mapped anew, so that each page will fault */
+    MARKER_PARTIAL,      /* name: why the traced run stopped early */
+    MARKER_KINDS
+};
+
+/* Ids count up from 1, and are given before the first access or marker that uses them. */
+enum {
+    MAX_ARRAYS = 1 << 20,
+    MAX_SITES = 1 << 22,
+    MAX_NAME_BYTES = 4096,
+};
+
+/* The strings last only for the call that delivers the marker. NULL means the same as "". */
+struct marker {
+    enum marker_kind kind;
+    uint32_t id;
+    const char *name;
+    const char *file;
+    uint32_t line;
+    uint64_t address;
+    uint64_t bytes;
+    uint64_t element_bytes;
+    uint64_t row_bytes;
+    uint64_t elements;
+    uint64_t flops;
+};
+
+#endif

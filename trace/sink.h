@@ -1,0 +1,21 @@
+/* Whatever consumes a trace: a simulator, a file writer, a filter in front of another sink.
+ * An implementation has a struct sink as its first member. Returning false stops the source. */
+#ifndef TRACE_SINK_H
+#define TRACE_SINK_H
+
+#include "trace/access.h"
+#include "trace/base/error.h"
+#include "trace/marker.h"
+
+struct sink {
+    /* The batch lasts only for the call. */
+    bool (*take_batch)(struct sink *sink, const struct batch *batch, struct error *error);
+    bool (*take_marker)(struct sink *sink, const struct marker *marker, struct error *error);
+};
+
+static inline bool sink_take_run(struct sink *sink, const struct run *run, struct error *error)
+{
+    return sink->take_batch(sink, &(struct batch){run, 1}, error);
+}
+
+#endif
