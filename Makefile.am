@@ -24,6 +24,7 @@ dist_doc_DATA = README.md LICENSE
 EXTRA_DIST = docs .ci .clang-format .clang-tidy
 
 include trace/local.am
+include trace/program/local.am
 include trace/valgrind/local.am
 include kernels/local.am
 include sim/local.am
