@@ -34,7 +34,7 @@ enum tone {
     TONE_VERDICT, /* the answer, first and prominent */
     TONE_WARNING,
     TONE_NOTE,    /* small print */
-    TONE_COMMAND, /* to be copied, so never wrapped */
+    TONE_COMMAND, /* to be copied, so never wrapped; it may have several lines */
 };
 
 struct report;
@@ -53,6 +53,9 @@ json_t *json_text(const char *text);
 json_t *json_count(uint64_t count);
 json_t *json_ratio(double part, double whole);
 
+/* Use this for json_real(), which fails on NaN and infinity; here they are null. */
+json_t *json_finite(double value);
+
 /* Blocks appear in the order they are added. They copy their strings and keep a reference to
  * their values. A table with an `id` also goes into CSV. A title may be NULL. */
 void report_heading(struct report *report, const char *format, ...) PRINTF_LIKE(2, 3);
@@ -61,6 +64,8 @@ void report_facts(struct report *report, const char *title, json_t *object,
                   const struct column *facts, size_t fact_count);
 void report_table(struct report *report, const char *id, const char *title, json_t *rows,
                   const struct column *columns, size_t column_count);
+
+/* Charts and diagrams are in sim/report/chart.h. */
 
 enum report_format {
     REPORT_TEXT,

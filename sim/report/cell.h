@@ -1,0 +1,27 @@
+/* Finding a table's values and writing them for people. */
+#ifndef SIM_REPORT_CELL_H
+#define SIM_REPORT_CELL_H
+
+#include "sim/report/document.h"
+#include "trace/base/number.h"
+
+#define MISSING_VALUE "-"
+
+/* Enough digits for any figure, and too few to show binary rounding. */
+enum {
+    REAL_DIGITS = 15
+};
+
+/* A number as a table would show it, for use in a sentence too. */
+struct formatted format_value(double value, enum cell_style style);
+
+/* NULL if the value is absent or null. */
+json_t *cell_value(json_t *row, const struct column *column);
+
+/* The result may point into `room` or into the row. */
+const char *cell_text(json_t *row, const struct column *column, struct formatted *room);
+
+bool column_has_values(const struct table *table, const struct column *column);
+bool table_has_values(const struct table *table);
+
+#endif

@@ -1,0 +1,155 @@
+/* Figures: blocks of a report that are drawn. Each call copies all that it is given, so the
+ * description may live on the stack. Figures add nothing to JSON or CSV; put the numbers that
+ * scripts need in the report's data as well.
+ *
+ * A value of NAN is missing and is not drawn. Any string but a name or label may be NULL. A figure
+ * with nothing in it is left out. */
+#ifndef SIM_REPORT_CHART_H
+#define SIM_REPORT_CHART_H
+
+#include "sim/report/report.h"
+
+struct figure {
+    const char *title;
+    const char *caption; /* how to read it, in a sentence or two */
+    bool in_text;        /* draw it on the terminal too, not only on the page */
+};
+
+/* The range and the ticks are chosen from the data. A logarithmic axis of CELL_BYTES has its ticks
+ * at powers of two. A logarithmic axis cannot show zero or less, so such values are not drawn. */
+struct axis {
+    const char *label;
+    enum cell_style style;
+    bool logarithmic;
+};
+
+struct point {
+    double x, y;
+};
+
+enum series_style {
+    SERIES_LINE,
+    SERIES_LINE_AND_POINTS,
+    SERIES_POINTS,
+    SERIES_STEPS, /* each y holds until the next x */
+    SERIES_GUIDE, /* a limit such as a roof: muted, and named along its first segment */
+};
+
+struct series {
+    const char *name;
+    enum series_style style;
+    const struct point *points;
+    size_t point_count;
+};
+
+enum mark_style {
+    MARK_POINT,      /* a ring round the point: a knee, the best */
+    MARK_VERTICAL,   /* a rule at x */
+    MARK_HORIZONTAL, /* a rule at y */
+};
+
+struct mark {
+    const char *label;
+    enum mark_style style;
+    struct point at;
+};
+
+struct xy_chart {
+    struct figure figure;
+    struct axis x, y;
+    const struct series *series;
+    size_t series_count;
+    const struct mark *marks;
+    size_t mark_count;
+};
+
+/* Horizontal bars from zero, on a linear axis: one group or one stack for each category. */
+struct bar_chart {
+    struct figure figure;
+    struct axis axis;
+    bool stacked;
+    const char *const *categories;
+    size_t category_count;
+    const char *const *series; /* their names */
+    size_t series_count;
+    const double *values;     /* [category * series_count + series] */
+    const char *const *notes; /* NULL, or for each category NULL or a word such as "best" */
+};
+
+enum stage_style {
+    STAGE_TOTAL,     /* a bar from zero, where the next change starts */
+    STAGE_CHANGE,    /* up or down from the running total */
+    STAGE_REMAINDER, /* a change that nothing accounts for, drawn to stand out */
+};
+
+struct stage {
+    const char *label;
+    enum stage_style style;
+    double value;
+};
+
+struct waterfall {
+    struct figure figure;
+    struct axis axis;
+    const struct stage *stages;
+    size_t stage_count;
+};
+
+/* Row 0 is at the top. Keep to about 128 by 128 cells, by summing neighbours if need be; the
+ * extents then say what the axes span, from zero. An extent of 0 means the number of cells. */
+struct heat_map {
+    struct figure figure;
+    struct axis x, y;  /* always linear */
+    struct axis value; /* the colour scale, from zero */
+    double x_extent, y_extent;
+    bool square; /* a picture of a matrix, in proportion to its extents, not a full-width strip */
+    size_t columns, rows;
+    const double *values; /* [row * columns + column] */
+};
+
+/* Boxes in tiers, tier 0 at the top; those of one tier stand side by side in the order given. */
+struct flow_box {
+    const char *name;
+    const char *detail; /* what it is */
+    const char *result; /* what happened there */
+    unsigned tier;
+    bool highlighted;
+};
+
+struct flow_arrow {
+    const char *label;
+    size_t from, to; /* indices of boxes in neighbouring tiers */
+    double weight;   /* heavier arrows are thicker */
+};
+
+struct flow_diagram {
+    struct figure figure;
+    const struct flow_box *boxes;
+    size_t box_count;
+    const struct flow_arrow *arrows;
+    size_t arrow_count;
+};
+
+struct listing_line {
+    unsigned number; /* a jump in the numbers is shown as a gap */
+    const char *text;
+};
+
+/* Lines of text with counts beside them, each count shaded by its share of its column. */
+struct listing {
+    struct figure figure;
+    const struct listing_line *lines;
+    size_t line_count;
+    const char *const *headings;
+    size_t column_count;
+    const double *counts; /* [line * column_count + column] */
+};
+
+void report_xy_chart(struct report *report, const struct xy_chart *chart);
+void report_bar_chart(struct report *report, const struct bar_chart *chart);
+void report_waterfall(struct report *report, const struct waterfall *chart);
+void report_heat_map(struct report *report, const struct heat_map *map);
+void report_flow_diagram(struct report *report, const struct flow_diagram *diagram);
+void report_listing(struct report *report, const struct listing *listing);
+
+#endif

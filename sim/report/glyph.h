@@ -1,0 +1,37 @@
+/* Any bytes as text that is safe to show, measured in terminal columns. A character that could act
+ * on a terminal, or a byte that is not UTF-8, is spelt out as \x1b. The thread's locale must be a
+ * UTF-8 one, as it is during report_render(). */
+#ifndef SIM_REPORT_GLYPH_H
+#define SIM_REPORT_GLYPH_H
+
+#include <stddef.h>
+#include <stdio.h>
+
+struct glyph {
+    char shown[12];
+    size_t length; /* of the bytes it stands for */
+    size_t width;
+};
+
+/* The first character of a text that is not empty. */
+struct glyph glyph_at(const char *text);
+
+/* A stretch of a longer text. */
+struct span {
+    const char *text;
+    size_t length;
+    size_t width;
+};
+
+/* NULL is taken for an empty text. */
+struct span span_of(const char *text);
+void put_span(FILE *stream, struct span span);
+
+/* Takes as much of `*text` as fits in `width`, ending at a space if there is one, and moves
+ * `*text` on to the start of the next line. */
+struct span take_line(const char **text, size_t width);
+
+/* The width of the longest word. */
+size_t widest_word(const char *text);
+
+#endif
