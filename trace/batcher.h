@@ -26,6 +26,17 @@ bool batcher_flush(struct batcher *batcher);
 bool batcher_add_run(struct batcher *batcher, const struct run *run);
 bool batcher_add_marker(struct batcher *batcher, const struct marker *marker);
 
+/* Adds `count` plain accesses, fewer than BATCHER_ACCESSES, for the caller to fill in at once.
+ * NULL when the sink fails. */
+static inline struct access *batcher_extend(struct batcher *batcher, size_t count)
+{
+    if (batcher->used + count >= BATCHER_ACCESSES && !batcher_flush(batcher)) {
+        return NULL;
+    }
+    batcher->used += count;
+    return &batcher->accesses[batcher->used - count];
+}
+
 static inline bool batcher_add(struct batcher *batcher, struct access access)
 {
     batcher->accesses[batcher->used++] = access;

@@ -1,4 +1,4 @@
-/* Trace files of every format, for reading and for writing. */
+/* Trace files of every format, for reading. */
 #ifndef TRACE_OPEN_H
 #define TRACE_OPEN_H
 
@@ -11,5 +11,14 @@ struct source *trace_open(const char *path, const char *format, struct error *er
  * into a temporary native trace. Name, format and notes carry over. On failure the caller still
  * closes *source. */
 bool trace_make_seekable(struct source **source, uint64_t limit, struct error *error);
+
+struct format_info {
+    const char *name;
+    const char *description;
+    bool writable;
+};
+
+/* The formats, numbered from 0; NULL after the last. */
+const struct format_info *trace_format_at(size_t index);
 
 #endif

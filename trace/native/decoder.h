@@ -1,0 +1,33 @@
+/* Plays the payload of one block. */
+#ifndef TRACE_NATIVE_DECODER_H
+#define TRACE_NATIVE_DECODER_H
+
+#include "trace/batcher.h"
+#include "trace/native/layout.h"
+
+/* Bounds are checked once a record, so this many bytes after a payload must be readable. */
+enum {
+    PAYLOAD_PADDING = 8 * (MAX_RECORD_ACCESSES + 1)
+};
+
+struct span {
+    const uint8_t *next;
+    const uint8_t *end;
+    bool broken; /* something ran past the end */
+};
+
+struct decoder {
+    struct span sections[SECTIONS];
+    uint64_t accesses_left;
+    bool markers_only;
+    size_t slot_count;
+    struct access slots[MAX_SLOTS];
+    int64_t strides[MAX_SLOTS];
+    struct batcher batcher;
+};
+
+bool decoder_play(struct decoder *decoder, const struct block_header *header,
+                  const uint8_t *payload, bool markers_only, struct sink *sink,
+                  struct error *error);
+
+#endif
