@@ -88,7 +88,8 @@ static struct formatted format_integer(json_int_t value, enum cell_style style)
     return format_value((double)value, style);
 }
 
-json_t *cell_value(json_t *row, const struct column *column)
+/* NULL if the value is absent or null. */
+static json_t *cell_value(json_t *row, const struct column *column)
 {
     json_t *value = row;
     for (const char *step = column->path; value && *step;) {
@@ -122,7 +123,7 @@ const char *cell_text(json_t *row, const struct column *column, struct formatted
     return room->text;
 }
 
-bool column_has_values(const struct table *table, const struct column *column)
+static bool column_has_values(const struct table *table, const struct column *column)
 {
     if (!json_is_array(table->values)) {
         return cell_value(table->values, column) != NULL;
@@ -135,12 +136,12 @@ bool column_has_values(const struct table *table, const struct column *column)
     return false;
 }
 
-bool table_has_values(const struct table *table)
+void choose_shown_columns(struct table *table)
 {
+    table->shown_count = 0;
     for (size_t i = 0; i < table->column_count; i++) {
         if (column_has_values(table, &table->columns[i])) {
-            return true;
+            table->shown[table->shown_count++] = table->columns[i];
         }
     }
-    return false;
 }

@@ -15,13 +15,10 @@ enum {
 /* A number as a table would show it, for use in a sentence too. */
 struct formatted format_value(double value, enum cell_style style);
 
-/* NULL if the value is absent or null. */
-json_t *cell_value(json_t *row, const struct column *column);
-
 /* The result may point into `room` or into the row. */
 const char *cell_text(json_t *row, const struct column *column, struct formatted *room);
 
-bool column_has_values(const struct table *table, const struct column *column);
-bool table_has_values(const struct table *table);
+/* Rows may be filled in after their table is added, so this waits until the report is rendered. */
+void choose_shown_columns(struct table *table);
 
 #endif

@@ -104,11 +104,34 @@ void report_flow_diagram(struct report *report, const struct flow_diagram *diagr
     add_figure(report, &block, diagram->box_count);
 }
 
+/* Source lines come with tabs and line endings. */
+static const char *copy_source_line(struct report *report, const char *text)
+{
+    enum {
+        TAB_WIDTH = 4,
+        LONGEST_LINE = 400
+    };
+    char line[LONGEST_LINE + TAB_WIDTH + sizeof "..."];
+    size_t length = 0;
+    for (; text && *text && *text != '\r' && *text != '\n'; text++) {
+        bool starts_character = (*text & 0xc0) != 0x80;
+        if (length >= (starts_character ? LONGEST_LINE - 3 : LONGEST_LINE)) {
+            length += (size_t)sprintf(line + length, "...");
+            break;
+        }
+        do {
+            line[length++] = *text == '\t' ? ' ' : *text;
+        } while (*text == '\t' && length % TAB_WIDTH != 0);
+    }
+    line[length] = '\0';
+    return report_copy_text(report, line);
+}
+
 void report_listing(struct report *report, const struct listing *listing)
 {
     struct listing_line *lines = REPORT_COPY(report, listing->lines, listing->line_count);
     for (size_t i = 0; lines && i < listing->line_count; i++) {
-        lines[i].text = report_copy_text(report, lines[i].text ? lines[i].text : "");
+        lines[i].text = copy_source_line(report, lines[i].text);
     }
     struct block block = {BLOCK_LISTING, .listing = *listing};
     block.listing.lines = lines;

@@ -30,6 +30,8 @@ struct table {
     json_t *values;
     const struct column *columns;
     size_t column_count;
+    struct column *shown; /* the columns that have values */
+    size_t shown_count;
 };
 
 struct block {
@@ -82,6 +84,7 @@ struct terminal {
 };
 
 bool render_text(const struct report *report, struct terminal terminal, FILE *stream);
+void render_html(const struct report *report, FILE *page);
 bool render_csv(const struct report *report, FILE *stream);
 
 #endif

@@ -69,3 +69,18 @@ void pen_wrap(struct pen *pen, enum ink ink, const char *text, size_t indent)
         pen_skip(pen, *text ? indent : 0);
     } while (*text);
 }
+
+void pen_legend_entry(struct pen *pen, enum ink ink, const char *symbol, const char *name,
+                      size_t *reached)
+{
+    size_t width = COLUMN_GAP + span_of(symbol).width + 1 + span_of(name).width + 1;
+    if (*reached > 0 && *reached + width > MIN_OF(pen->terminal.width, PROSE_WIDTH)) {
+        pen_end_line(pen);
+        *reached = 0;
+    }
+    pen_skip(pen, *reached > 0 ? COLUMN_GAP + 1 : INDENT);
+    pen_write(pen, ink, symbol);
+    pen_skip(pen, 1);
+    pen_write(pen, INK_PLAIN, name);
+    *reached += width;
+}

@@ -45,6 +45,9 @@ static bool render_as(const struct report *report, enum report_format format,
         return render_json(report, stream);
     case REPORT_CSV:
         return render_csv(report, stream);
+    case REPORT_HTML:
+        render_html(report, stream);
+        return true;
     default:
         return render_text(report, terminal, stream);
     }
@@ -72,6 +75,11 @@ bool report_render(struct report *report, enum report_format format, FILE *strea
     FILE *memory = report && !report->out_of_memory ? open_memstream(&bytes, &length) : NULL;
     if (!memory) {
         return out_of_memory(error);
+    }
+    for (size_t i = 0; i < report->block_count; i++) {
+        if (is_table(&report->blocks[i])) {
+            choose_shown_columns(&report->blocks[i].table);
+        }
     }
     bool done = render_in_utf8(report, format, terminal_of(stream), memory);
     if (fclose(memory) != 0 || !done) {

@@ -178,6 +178,7 @@ static void add_table(struct report *report, enum block_kind kind, struct table 
         columns[i].heading = report_copy_text(report, columns[i].heading ? columns[i].heading : "");
     }
     table.columns = columns;
+    table.shown = REPORT_COPY(report, columns, table.column_count);
     table.id = report_copy_text(report, table.id);
     table.title = report_copy_text(report, table.title);
     report_add_block(report, &(struct block){kind, .table = table});
@@ -186,11 +187,11 @@ static void add_table(struct report *report, enum block_kind kind, struct table 
 void report_facts(struct report *report, const char *title, json_t *object,
                   const struct column *facts, size_t fact_count)
 {
-    add_table(report, BLOCK_FACTS, (struct table){NULL, title, object, facts, fact_count});
+    add_table(report, BLOCK_FACTS, (struct table){NULL, title, object, facts, fact_count, NULL, 0});
 }
 
 void report_table(struct report *report, const char *id, const char *title, json_t *rows,
                   const struct column *columns, size_t column_count)
 {
-    add_table(report, BLOCK_TABLE, (struct table){id, title, rows, columns, column_count});
+    add_table(report, BLOCK_TABLE, (struct table){id, title, rows, columns, column_count, NULL, 0});
 }

@@ -1,8 +1,6 @@
 /* A report as text: one blank line between blocks, titles flush left, their contents indented. */
 #include "sim/report/text.h"
 
-#include "sim/report/cell.h"
-
 #include <string.h>
 
 static void text_heading(struct pen *pen, const struct block *block)
@@ -47,14 +45,20 @@ static void (*const writers[BLOCK_KINDS])(struct pen *, const struct block *) = 
     [BLOCK_PARAGRAPH] = text_paragraph,
     [BLOCK_FACTS] = text_facts,
     [BLOCK_TABLE] = text_table,
+    [BLOCK_XY_CHART] = text_xy_chart,
+    [BLOCK_BAR_CHART] = text_bar_chart,
+    [BLOCK_WATERFALL] = text_waterfall,
+    [BLOCK_HEAT_MAP] = text_heat_map,
+    [BLOCK_FLOW_DIAGRAM] = text_flow_diagram,
+    [BLOCK_LISTING] = text_listing,
 };
 
 static bool is_shown(const struct block *block)
 {
     if (is_figure(block)) {
-        return block->figure.in_text && writers[block->kind];
+        return block->figure.in_text;
     }
-    return !is_table(block) || table_has_values(&block->table);
+    return !is_table(block) || block->table.shown_count > 0;
 }
 
 /* A heading over nothing but figures for the page would stand alone. */

@@ -40,7 +40,17 @@ void pen_end_line(struct pen *pen);
  * caller has reached. */
 void pen_wrap(struct pen *pen, enum ink ink, const char *text, size_t indent);
 
+/* Entries flow along a line, which the caller ends. `reached` starts at 0. */
+void pen_legend_entry(struct pen *pen, enum ink ink, const char *symbol, const char *name,
+                      size_t *reached);
+
 void text_facts(struct pen *pen, const struct block *block);
 void text_table(struct pen *pen, const struct block *block);
+void text_xy_chart(struct pen *pen, const struct block *block);
+void text_bar_chart(struct pen *pen, const struct block *block);
+void text_waterfall(struct pen *pen, const struct block *block);
+void text_heat_map(struct pen *pen, const struct block *block);
+void text_flow_diagram(struct pen *pen, const struct block *block);
+void text_listing(struct pen *pen, const struct block *block);
 
 #endif

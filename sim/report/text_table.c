@@ -27,19 +27,15 @@ void text_facts(struct pen *pen, const struct block *block)
 {
     const struct table *facts = &block->table;
     size_t width = 0;
-    for (size_t i = 0; i < facts->column_count; i++) {
-        if (cell_value(facts->values, &facts->columns[i])) {
-            width = MAX_OF(width, span_of(facts->columns[i].heading).width + COLUMN_GAP);
-        }
+    for (size_t i = 0; i < facts->shown_count; i++) {
+        width = MAX_OF(width, span_of(facts->shown[i].heading).width + COLUMN_GAP);
     }
-    for (size_t i = 0; i < facts->column_count; i++) {
-        const struct column *fact = &facts->columns[i];
+    for (size_t i = 0; i < facts->shown_count; i++) {
+        const struct column *fact = &facts->shown[i];
         struct formatted room;
-        if (cell_value(facts->values, fact)) {
-            pen_skip(pen, INDENT);
-            pen_left(pen, INK_FAINT, span_of(fact->heading), width);
-            pen_wrap(pen, INK_PLAIN, cell_text(facts->values, fact, &room), INDENT + width);
-        }
+        pen_skip(pen, INDENT);
+        pen_left(pen, INK_FAINT, span_of(fact->heading), width);
+        pen_wrap(pen, INK_PLAIN, cell_text(facts->values, fact, &room), INDENT + width);
     }
 }
 
@@ -145,15 +141,13 @@ static void write_rows(struct pen *pen, struct layout layout, json_t *rows)
 void text_table(struct pen *pen, const struct block *block)
 {
     const struct table *table = &block->table;
-    struct layout layout = {calloc(table->column_count, sizeof *layout.slots), 0};
+    struct layout layout = {calloc(table->shown_count, sizeof *layout.slots), table->shown_count};
     if (!layout.slots) {
         pen->out_of_memory = true;
         return;
     }
-    for (size_t i = 0; i < table->column_count; i++) {
-        if (column_has_values(table, &table->columns[i])) {
-            layout.slots[layout.count++] = measure_column(table->values, &table->columns[i]);
-        }
+    for (size_t i = 0; i < layout.count; i++) {
+        layout.slots[i] = measure_column(table->values, &table->shown[i]);
     }
     squeeze(layout, pen->terminal.width, least_with_folded_heading);
     squeeze(layout, pen->terminal.width, least_with_folded_words);
