@@ -29,6 +29,7 @@ PKG_CHECK_MODULES([APP], [jansson liblzma], [],
 CACHESIM_OPTIONAL([cunit], [CUNIT], [cunit], [libcunit1-dev], [the unit tests])
 CACHESIM_OPTIONAL([hwloc], [HWLOC], [hwloc], [libhwloc-dev], [--config host])
 CACHESIM_OPTIONAL([libdw], [LIBDW], [libdw], [libdw-dev], [source lines of traced programs])
+CACHESIM_VALGRIND
 
 AM_CONDITIONAL([X86_64], [test "$host_cpu" = x86_64])
 AM_CONDITIONAL([AARCH64], [test "$host_cpu" = aarch64])

@@ -1,0 +1,151 @@
+#include "trace/program/arrays.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <uthash.h>
+
+enum {
+    MAX_ARRAY_NAME = MAX_FRAME_NAME + MAX_PLACE_NAME + 16
+};
+
+struct array_name {
+    UT_hash_handle hh;
+    uint32_t array; /* the first with this name */
+    uint32_t uses;
+    char text[];
+};
+
+static struct array_name *look_up(struct arrays *arrays, const char *text)
+{
+    size_t length = strlen(text);
+    struct array_name *name;
+    HASH_FIND(hh, arrays->names, text, length, name);
+    if (name) {
+        return name;
+    }
+    name = calloc(1, sizeof *name + length + 1);
+    if (!name) {
+        return NULL;
+    }
+    memcpy(name->text, text, length + 1);
+    HASH_ADD_KEYPTR(hh, arrays->names, name->text, length, name);
+    if (!name->hh.tbl) {
+        free(name);
+        return NULL;
+    }
+    return name;
+}
+
+enum on_repeat {
+    SHARE,
+    NUMBER
+};
+
+/* Past the limit on arrays, *id is 0 and the memory stays unnamed. */
+static bool name_array(struct arrays *arrays, const char *text, enum on_repeat on_repeat,
+                       uint32_t *id)
+{
+    struct array_name *name = look_up(arrays, text);
+    if (!name) {
+        return out_of_memory(arrays->batcher->error);
+    }
+    if ((on_repeat == SHARE && name->array) || arrays->count == MAX_ARRAYS - 1) {
+        *id = name->array;
+        return true;
+    }
+    *id = ++arrays->count;
+    char numbered[MAX_ARRAY_NAME + 16];
+    if (name->uses++ == 0) {
+        name->array = *id;
+    } else {
+        snprintf(numbered, sizeof numbered, "%.*s #%u", MAX_ARRAY_NAME, text, name->uses);
+        text = numbered;
+    }
+    return batcher_add_marker(arrays->batcher,
+                              &(struct marker){.kind = MARKER_ARRAY, .id = *id, .name = text});
+}
+
+static bool place(struct arrays *arrays, uint32_t id, uint64_t address, uint64_t bytes)
+{
+    struct marker marker = {.kind = MARKER_PLACE, .id = id, .address = address, .bytes = bytes};
+    return id == 0 || batcher_add_marker(arrays->batcher, &marker);
+}
+
+/* The thousands of globals in the system's libraries would bury the program's own. */
+bool arrays_place_global(struct arrays *arrays, const struct object *object, const char *name,
+                         uint64_t address, uint64_t bytes)
+{
+    char shared[MAX_ARRAY_NAME];
+    if (object->is_system_library) {
+        snprintf(shared, sizeof shared, "globals of %s", object->name);
+        name = shared;
+    }
+    uint32_t id;
+    return name_array(arrays, name, object->is_system_library ? SHARE : NUMBER, &id) &&
+           place(arrays, id, address, bytes);
+}
+
+bool arrays_place_stack(struct arrays *arrays, uint64_t address, uint64_t bytes)
+{
+    return (arrays->stack || name_array(arrays, "stack", NUMBER, &arrays->stack)) &&
+           place(arrays, arrays->stack, address, bytes);
+}
+
+/* What the program's own code called: new, a library function such as strdup, or the allocator. */
+static const char *called_function(const struct call_stack *stack, size_t own_frame,
+                                   const char *allocator)
+{
+    for (size_t i = 0; i < own_frame; i++) {
+        if (strncmp(stack->frames[i].function, "operator new", strlen("operator new")) == 0) {
+            return "new";
+        }
+    }
+    const char *called = own_frame > 0 ? stack->frames[own_frame - 1].function : "";
+    return *called ? called : allocator;
+}
+
+static bool remember(struct arrays *arrays, struct flat_map *map, uint64_t key, uint32_t id)
+{
+    return id == 0 || flat_map_put(map, key, id) || out_of_memory(arrays->batcher->error);
+}
+
+bool arrays_add_context(struct arrays *arrays, uint64_t context, const char *allocator,
+                        const struct call_stack *stack, const struct objects *objects)
+{
+    if (stack->depth == 0) {
+        return true;
+    }
+    size_t own_frame = call_stack_own_frame(stack, objects);
+    const struct frame *call = &stack->frames[own_frame];
+    uint32_t id = flat_map_get(&arrays->of_call, call->address);
+    if (id == 0) {
+        char name[MAX_ARRAY_NAME];
+        const char *called = called_function(stack, own_frame, allocator);
+        snprintf(name, sizeof name, "%.*s %s", (int)strcspn(called, "@"), called,
+                 describe_frame(call, objects).text);
+        if (!name_array(arrays, name, NUMBER, &id) ||
+            !remember(arrays, &arrays->of_call, call->address, id)) {
+            return false;
+        }
+    }
+    return remember(arrays, &arrays->of_context, context, id);
+}
+
+bool arrays_place_block(struct arrays *arrays, uint64_t context, uint64_t address, uint64_t bytes)
+{
+    return place(arrays, flat_map_get(&arrays->of_context, context), address, bytes);
+}
+
+void arrays_free(struct arrays *arrays)
+{
+    struct array_name *name = arrays->names;
+    HASH_CLEAR(hh, arrays->names);
+    while (name) {
+        struct array_name *next = name->hh.next;
+        free(name);
+        name = next;
+    }
+    flat_map_free(&arrays->of_call);
+    flat_map_free(&arrays->of_context);
+}

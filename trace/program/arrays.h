@@ -1,0 +1,31 @@
+/* Names the traced program's memory: an array for each global, one for all stacks, and one for
+ * each call of an allocator in the program's own code. */
+#ifndef TRACE_PROGRAM_ARRAYS_H
+#define TRACE_PROGRAM_ARRAYS_H
+
+#include "trace/base/flat_map.h"
+#include "trace/batcher.h"
+#include "trace/program/call_stack.h"
+
+/* Starts as zeros and a batcher, to which the markers and any error go. */
+struct arrays {
+    struct batcher *batcher;
+    uint32_t count;
+    uint32_t stack;
+    struct array_name *names;
+    struct flat_map of_call;
+    struct flat_map of_context;
+};
+
+bool arrays_place_global(struct arrays *arrays, const struct object *object, const char *name,
+                         uint64_t address, uint64_t bytes);
+bool arrays_place_stack(struct arrays *arrays, uint64_t address, uint64_t bytes);
+
+/* A context is the tool's id for a call stack that ends in an allocator. */
+bool arrays_add_context(struct arrays *arrays, uint64_t context, const char *allocator,
+                        const struct call_stack *stack, const struct objects *objects);
+bool arrays_place_block(struct arrays *arrays, uint64_t context, uint64_t address, uint64_t bytes);
+
+void arrays_free(struct arrays *arrays);
+
+#endif

@@ -1,0 +1,246 @@
+#include "trace/program/decoder.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct message {
+    enum message_type type;
+    uint64_t numbers[MAX_MESSAGE_NUMBERS];
+    const char *text;
+};
+
+struct decoder *decoder_new(const char *chosen_function, struct sink *sink, struct error *error)
+{
+    struct decoder *decoder = calloc(1, sizeof *decoder);
+    if (!decoder) {
+        out_of_memory(error);
+        return NULL;
+    }
+    batcher_start(&decoder->batcher, sink, error);
+    decoder->arrays.batcher = &decoder->batcher;
+    decoder->chosen_function = chosen_function;
+    return decoder;
+}
+
+void decoder_free(struct decoder *decoder)
+{
+    paths_free(&decoder->paths);
+    objects_free(&decoder->objects);
+    arrays_free(&decoder->arrays);
+    flat_map_free(&decoder->sites);
+    free(decoder);
+}
+
+/* The program shares the tool's memory, and so a wild store can reach the ring. */
+static bool damaged(struct decoder *decoder)
+{
+    return FAIL(decoder->batcher.error,
+                "the program overwrote the tracer's memory; valgrind's memcheck can find where");
+}
+
+static bool announce_site(struct decoder *decoder, struct object *object, uint64_t address)
+{
+    struct marker site = {
+        .kind = MARKER_SITE,
+        .id = decoder->site,
+        .name = decoder->function,
+        .address = address,
+    };
+    struct source_line line;
+    char unnamed[MAX_FRAME_NAME + 32];
+    if (object && lines_find(object_lines(object), address - object->bias, &line)) {
+        site.file = line.file;
+        site.line = line.number;
+    }
+    if (object && !*decoder->function) {
+        snprintf(unnamed, sizeof unnamed, "(unnamed code in %s)", object->name);
+        site.name = unnamed;
+    }
+    decoder->history.lacks_lines |= object && !object->is_system_library && !object->lines;
+    return batcher_add_marker(&decoder->batcher, &site);
+}
+
+/* An instruction keeps its site in every block it is part of, unless its library is replaced. */
+static bool choose_site(struct decoder *decoder, uint64_t address)
+{
+    enum {
+        ADDRESS_BITS = 47
+    };
+    struct object *object = objects_find(&decoder->objects, address);
+    uint64_t key =
+        address ^ (object ? (uint64_t)(object - decoder->objects.list) << ADDRESS_BITS : 0);
+    decoder->site = flat_map_get(&decoder->sites, key);
+    if (decoder->site || decoder->site_count == MAX_SITES - 1) {
+        return true;
+    }
+    decoder->site = ++decoder->site_count;
+    return flat_map_put(&decoder->sites, key, decoder->site)
+               ? announce_site(decoder, object, address)
+               : out_of_memory(decoder->batcher.error);
+}
+
+static bool add_access(struct decoder *decoder, uint64_t kind, uint64_t address, uint64_t size,
+                       bool is_conditional)
+{
+    if (kind > ACCESS_NON_TEMPORAL || size == 0 || size > MAX_ACCESS_SIZE) {
+        return damaged(decoder);
+    }
+    struct access access = {.address = address, .site = decoder->site, .size = size, .kind = kind};
+    return paths_add_access(&decoder->paths, access, is_conditional, decoder->batcher.error);
+}
+
+static bool add_object(struct decoder *decoder, const struct message *message)
+{
+    if (strstr(message->text, "/libasan.") || strstr(message->text, "/libtsan.")) {
+        return FAIL(decoder->batcher.error, "a program built with a sanitizer cannot run under "
+                                            "Valgrind; rebuild it without -fsanitize");
+    }
+    const uint64_t *numbers = message->numbers;
+    return objects_add(&decoder->objects, message->text, numbers[0], numbers[1], numbers[2],
+                       decoder->batcher.error);
+}
+
+static bool add_global(struct decoder *decoder, const struct message *message)
+{
+    const struct objects *objects = &decoder->objects;
+    return objects->count == 0
+               ? damaged(decoder)
+               : arrays_place_global(&decoder->arrays, &objects->list[objects->count - 1],
+                                     message->text, message->numbers[0], message->numbers[1]);
+}
+
+static bool add_context(struct decoder *decoder, const struct message *message)
+{
+    bool added = arrays_add_context(&decoder->arrays, message->numbers[0], message->text,
+                                    &decoder->stack, &decoder->objects);
+    decoder->stack.depth = 0;
+    return added;
+}
+
+static bool mark(struct decoder *decoder, enum marker_kind kind, const char *name, uint64_t address)
+{
+    return batcher_add_marker(&decoder->batcher,
+                              &(struct marker){.kind = kind, .name = name, .address = address});
+}
+
+static void note_end(struct decoder *decoder)
+{
+    const struct call_stack *stack = &decoder->stack;
+    decoder->history.has_ended = true;
+    if (stack->depth > 0) {
+        const struct frame *frame = &stack->frames[call_stack_own_frame(stack, &decoder->objects)];
+        decoder->history.end = describe_frame(frame, &decoder->objects);
+    }
+}
+
+/* The messages that only change what the decoder knows. */
+static bool take_note(struct decoder *decoder, const struct message *message)
+{
+    struct history *history = &decoder->history;
+    switch (message->type) {
+    case MESSAGE_THREAD:
+        decoder->paths.thread = message->numbers[0] % MAX_THREADS;
+        return true;
+    case MESSAGE_BLOCK:
+        paths_start_block(&decoder->paths);
+        return true;
+    case MESSAGE_FUNCTION:
+        snprintf(decoder->function, sizeof decoder->function, "%s", message->text);
+        return true;
+    case MESSAGE_FRAME:
+        call_stack_add(&decoder->stack, message->numbers[0], message->text);
+        return true;
+    case MESSAGE_FORK:
+        history->has_forked = true;
+        return true;
+    case MESSAGE_EXEC:
+        snprintf(history->replacement, sizeof history->replacement, "%s", message->text);
+        return true;
+    case MESSAGE_UNDECODED:
+        history->is_undecoded = true;
+        history->first_byte = message->numbers[0];
+        return true;
+    case MESSAGE_END:
+        note_end(decoder);
+        return true;
+    default:
+        return damaged(decoder);
+    }
+}
+
+static bool take_message(struct decoder *decoder, const struct message *message)
+{
+    const uint64_t *numbers = message->numbers;
+    decoder->history.is_replaced = message->type == MESSAGE_EXEC;
+    switch (message->type) {
+    case MESSAGE_OBJECT:
+        return add_object(decoder, message);
+    case MESSAGE_GLOBAL:
+        return add_global(decoder, message);
+    case MESSAGE_STACK:
+        return arrays_place_stack(&decoder->arrays, numbers[0], numbers[1]);
+    case MESSAGE_INSTRUCTION:
+        return choose_site(decoder, numbers[0]) &&
+               add_access(decoder, ACCESS_FETCH, numbers[0], numbers[1], false);
+    case MESSAGE_DATA:
+        return add_access(decoder, numbers[0], 0, numbers[1], numbers[2]);
+    case MESSAGE_PATH:
+        return paths_add_path(&decoder->paths, decoder->batcher.error);
+    case MESSAGE_CONTEXT:
+        return add_context(decoder, message);
+    case MESSAGE_ALLOCATE:
+        return arrays_place_block(&decoder->arrays, numbers[0], numbers[1], numbers[2]);
+    case MESSAGE_FREE:
+        return mark(decoder, MARKER_RELEASE, NULL, numbers[0]);
+    case MESSAGE_ENTER:
+        decoder->history.has_entered_function = true;
+        return mark(decoder, MARKER_REGION_BEGIN, decoder->chosen_function, 0);
+    case MESSAGE_LEAVE:
+        return mark(decoder, MARKER_REGION_END, decoder->chosen_function, 0);
+    case MESSAGE_REGION_BEGIN:
+        return mark(decoder, MARKER_REGION_BEGIN, message->text, 0);
+    case MESSAGE_REGION_END:
+        return mark(decoder, MARKER_REGION_END, message->text, 0);
+    default:
+        return take_note(decoder, message);
+    }
+}
+
+/* Returns the words that the message takes up; 0 if there is none here. */
+static size_t read_message(const uint64_t *words, size_t count, struct message *message)
+{
+    struct message_header header;
+    memcpy(&header, words, sizeof header);
+    size_t length = 1 + header.number_count + header.text_words;
+    if (!(words[0] & MESSAGE_FLAG) || header.number_count > MAX_MESSAGE_NUMBERS || length > count) {
+        return 0;
+    }
+    const char *text = (const char *)&words[1 + header.number_count];
+    if (header.text_words > 0 && text[header.text_words * sizeof *words - 1] != '\0') {
+        return 0;
+    }
+    *message = (struct message){.type = header.type, .text = header.text_words ? text : ""};
+    memcpy(message->numbers, &words[1], header.number_count * sizeof *words);
+    return length;
+}
+
+bool decoder_take(struct decoder *decoder, const uint64_t *words, size_t count)
+{
+    size_t at = 0;
+    while (paths_play(&decoder->paths, words, count, &at, &decoder->batcher)) {
+        if (at == count) {
+            return true;
+        }
+        struct message message;
+        size_t length = read_message(&words[at], count - at, &message);
+        if (length == 0) {
+            return damaged(decoder);
+        }
+        if (!take_message(decoder, &message)) {
+            return false;
+        }
+        at += length;
+    }
+    return false;
+}

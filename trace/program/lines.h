@@ -1,0 +1,27 @@
+/* The source lines of one executable or library, from its DWARF. Addresses are the file's own.
+ * Without libdw, or without debugging information, no line is ever found. */
+#ifndef TRACE_PROGRAM_LINES_H
+#define TRACE_PROGRAM_LINES_H
+
+#include <limits.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+struct source_line {
+    char file[PATH_MAX];
+    uint32_t number;
+};
+
+struct lines;
+
+/* NULL when there are none, which the others accept. */
+struct lines *lines_open(const char *path);
+void lines_close(struct lines *lines);
+
+bool lines_find(struct lines *lines, uint64_t address, struct source_line *line);
+
+/* For code inlined from a system header, this finds the innermost call from outside them.
+ * False if there is none. */
+bool lines_find_own(struct lines *lines, uint64_t address, struct source_line *line);
+
+#endif

@@ -1,0 +1,119 @@
+#include "trace/program/outcome.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <sys/wait.h>
+
+enum {
+    EVEX_PREFIX = 0x62
+};
+
+/* The first line with something to say, without Valgrind's "==123== " in front. */
+static void quote_log(const char *log, char *line, size_t size)
+{
+    const char *start = log + strspn(log, "=-0123456789 \n");
+    snprintf(line, size, "%.*s", (int)strcspn(start, "\n"), start);
+}
+
+static void explain_valgrind_failure(const struct tracer *tracer, struct error *reason)
+{
+    char said[256];
+    quote_log(tracer->log, said, sizeof said);
+    if (strcasestr(tracer->log, "dwarf") || strstr(tracer->log, "debuginfo reader")) {
+        error_set(reason,
+                  "Valgrind cannot read the program's debugging information (%s); "
+                  "rebuild it with -gdwarf-4",
+                  said);
+    } else {
+        error_set(reason,
+                  "Valgrind could not run the program%s%s; try it with valgrind "
+                  "--tool=none",
+                  *said ? ": " : "", said);
+    }
+}
+
+static void explain_signal(const struct history *history, int number, struct error *reason)
+{
+    const char *place = history->end.text;
+    if (number == SIGILL && history->is_undecoded && history->first_byte == EVEX_PREFIX) {
+        error_set(reason,
+                  "the program met an AVX-512 instruction %s, and Valgrind cannot run "
+                  "those; rebuild it with -march=x86-64-v3 or -mno-avx512f",
+                  place);
+    } else if (number == SIGILL && history->is_undecoded) {
+        error_set(reason,
+                  "the program met a trap, or an instruction that Valgrind cannot run, %s; "
+                  "if it runs by itself, rebuild it with -march=x86-64-v3",
+                  place);
+    } else if (number == SIGSEGV || number == SIGBUS || number == SIGABRT || number == SIGFPE) {
+        error_set(reason,
+                  "the program crashed with signal %d (%s) %s; check that it runs by "
+                  "itself, or under valgrind",
+                  number, strsignal(number), place);
+    } else {
+        error_set(reason, "the program was killed by signal %d (%s)", number, strsignal(number));
+    }
+}
+
+/* False if the run was whole. */
+static bool explain_early_end(const struct tracer *tracer, const struct history *history,
+                              struct error *reason)
+{
+    if (tracer->interrupted) {
+        error_set(reason, "the run was interrupted");
+    } else if (WIFSIGNALED(tracer->status)) {
+        explain_signal(history, WTERMSIG(tracer->status), reason);
+    } else if (!history->has_ended && !history->is_replaced) {
+        explain_valgrind_failure(tracer, reason);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static void add_notes(const struct history *history, int status, struct source *source)
+{
+    if (WIFEXITED(status) && WEXITSTATUS(status) != 0) {
+        source_add_note(source, "The program exited with status %d.", WEXITSTATUS(status));
+    }
+    if (history->has_forked) {
+        source_add_note(source, "The program forked, and only the parent was traced. To count a "
+                                "child's work, run that command under cachesim itself.");
+    }
+    if (history->is_replaced) {
+        source_add_note(source,
+                        "The program replaced itself (exec) with %s, which was not "
+                        "traced. To count it, give that command after the --.",
+                        history->replacement);
+    }
+    if (history->lacks_lines) {
+#ifdef HAVE_LIBDW
+        source_add_note(source, "For source lines, compile the program with -g.");
+#else
+        source_add_note(source, "For source lines, build cachesim with libdw (Debian: libdw-dev).");
+#endif
+    }
+}
+
+bool conclude_run(const struct tracer *tracer, struct decoder *decoder, struct source *source,
+                  struct error *error)
+{
+    const struct history *history = &decoder->history;
+    struct error reason;
+    bool is_partial = explain_early_end(tracer, history, &reason);
+    if (is_partial && decoder->site_count == 0) {
+        return FAIL(error, "%s: %s", source->name, reason.message);
+    }
+    if (decoder->chosen_function && !history->has_entered_function) {
+        return is_partial ? FAIL(error, "%s: '%s' had not been called when %s", source->name,
+                                 decoder->chosen_function, reason.message)
+                          : FAIL(error,
+                                 "%s: no function named '%s' was called. If the compiler inlined "
+                                 "it, mark it __attribute__((noinline)); a run without --function "
+                                 "lists the busiest functions",
+                                 source->name, decoder->chosen_function);
+    }
+    add_notes(history, tracer->status, source);
+    struct marker partial = {.kind = MARKER_PARTIAL, .name = reason.message};
+    return !is_partial || batcher_add_marker(&decoder->batcher, &partial);
+}

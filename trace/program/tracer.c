@@ -1,0 +1,176 @@
+#include "trace/program/tracer.h"
+
+#include "trace/program/protocol.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/signalfd.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+enum {
+    MEMORY,
+    SOCKET,
+    LOG
+};
+
+size_t count_words(char *const list[])
+{
+    size_t count = 0;
+    while (list[count]) {
+        count++;
+    }
+    return count;
+}
+
+/* A new list; both of these end with NULL. */
+static char **join_lists(char *const first[], char *const second[])
+{
+    size_t first_count = count_words(first);
+    size_t second_count = count_words(second);
+    char **list = calloc(first_count + second_count + 1, sizeof *list);
+    if (list) {
+        memcpy(list, first, first_count * sizeof *list);
+        memcpy(list + first_count, second, second_count * sizeof *list);
+    }
+    return list;
+}
+
+/* The tool is run directly: Valgrind's launcher finds only tools in its own folder. */
+static bool launch(struct tracer *tracer, const char *tool, char *const argv[],
+                   const struct program_options *options, const int fds[], struct error *error)
+{
+    char memory[32];
+    char socket[32];
+    char log[32];
+    char function[MAX_MESSAGE_TEXT];
+    snprintf(memory, sizeof memory, "--memory-fd=%d", fds[MEMORY]);
+    snprintf(socket, sizeof socket, "--socket-fd=%d", fds[SOCKET]);
+    snprintf(log, sizeof log, "--log-fd=%d", fds[LOG]);
+    snprintf(function, sizeof function, "--function=%s",
+             options->function ? options->function : "");
+    char *const tool_words[] = {
+        (char *)tool,
+        "--tool=cachesim",
+        "--command-line-only=yes",
+        "--quiet",
+        "--vgdb=no",
+        "--fair-sched=try",
+        "--num-callers=20",
+        memory,
+        socket,
+        log,
+        options->cachegrind_rules ? "--cachegrind-rules=yes" : "--cachegrind-rules=no",
+        options->function ? function : NULL,
+        NULL,
+    };
+    char **words = join_lists(tool_words, argv);
+    char **environment = join_lists(environ, (char *const[]){"VALGRIND_LAUNCHER=valgrind", NULL});
+    struct command command = {
+        .argv = words,
+        .environment = environment,
+        .inherited_fds = {fds[MEMORY], fds[SOCKET], fds[LOG]},
+        .signal_mask = tracer->signal_mask,
+        .output_to_stderr = options->output_to_stderr,
+    };
+    bool started = words && environment ? keeper_start(&tracer->keeper, &command, error)
+                                        : out_of_memory(error);
+    free(words);
+    free(environment);
+    return started;
+}
+
+/* A held signal can be waited for with no race, and reaches the caller's handler afterwards. */
+static void hold_interrupts(struct tracer *tracer)
+{
+    struct sigaction action;
+    sigset_t held;
+    sigemptyset(&held);
+    if (sigaction(SIGINT, NULL, &action) == 0 && action.sa_handler != SIG_IGN) {
+        sigaddset(&held, SIGINT);
+    }
+    pthread_sigmask(SIG_BLOCK, &held, &tracer->signal_mask);
+    tracer->interrupt_fd = signalfd(-1, &held, SFD_CLOEXEC);
+}
+
+static bool map_ring(struct tracer *tracer, int memory_fd)
+{
+    if (memory_fd < 0 || ftruncate(memory_fd, RING_BYTES) != 0) {
+        return false;
+    }
+    void *ring = mmap(NULL, RING_BYTES, PROT_READ, MAP_SHARED, memory_fd, 0);
+    tracer->ring = ring == MAP_FAILED ? NULL : ring;
+    return tracer->ring != NULL;
+}
+
+static void close_if_open(int fd)
+{
+    if (fd >= 0) {
+        close(fd);
+    }
+}
+
+bool tracer_start(struct tracer *tracer, const char *tool, char *const argv[],
+                  const struct program_options *options, struct error *error)
+{
+    *tracer = (struct tracer){.log_fd = memfd_create("valgrind-log", MFD_CLOEXEC)};
+    hold_interrupts(tracer);
+    int memory_fd = memfd_create("cachesim-ring", MFD_CLOEXEC);
+    int sockets[2] = {-1, -1};
+    bool ready = tracer->log_fd >= 0 && map_ring(tracer, memory_fd) &&
+                 socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) == 0;
+    tracer->socket_fd = sockets[0];
+    const int fds[] = {[MEMORY] = memory_fd, [SOCKET] = sockets[1], [LOG] = tracer->log_fd};
+    bool started = ready ? launch(tracer, tool, argv, options, fds, error)
+                         : FAIL(error, "cannot start the tracer: %s", strerror(errno));
+    close_if_open(memory_fd);
+    close_if_open(sockets[1]);
+    return started;
+}
+
+static void wait_for(struct tracer *tracer, int fd)
+{
+    struct pollfd watched[] = {{.fd = fd, .events = POLLIN}, {.events = POLLIN}};
+    while (!watched[0].revents) {
+        watched[1].fd = tracer->interrupted ? -1 : tracer->interrupt_fd;
+        if (poll(watched, COUNT_OF(watched), -1) > 0 && watched[1].revents) {
+            tracer->interrupted = true;
+            keeper_interrupt(&tracer->keeper);
+        }
+    }
+}
+
+bool tracer_next(struct tracer *tracer, struct chunk *chunk)
+{
+    if (tracer->chunks_read > 0) {
+        send(tracer->socket_fd, "", 1, MSG_NOSIGNAL);
+    }
+    wait_for(tracer, tracer->socket_fd);
+    uint32_t count;
+    if (recv(tracer->socket_fd, &count, sizeof count, MSG_WAITALL) != sizeof count) {
+        /* After an exec the program runs on without the tool. */
+        wait_for(tracer, tracer->keeper.status_fd);
+        return false;
+    }
+    chunk->words = tracer->ring + tracer->chunks_read++ % RING_CHUNKS * CHUNK_WORDS;
+    chunk->count = MIN_OF(count, CHUNK_WORDS);
+    return true;
+}
+
+void tracer_stop(struct tracer *tracer)
+{
+    tracer->status = keeper_stop(&tracer->keeper);
+    ssize_t length = pread(tracer->log_fd, tracer->log, sizeof tracer->log - 1, 0);
+    tracer->log[MAX_OF(length, 0)] = '\0';
+    if (tracer->ring) {
+        munmap((void *)tracer->ring, RING_BYTES);
+    }
+    close_if_open(tracer->socket_fd);
+    close_if_open(tracer->log_fd);
+    close_if_open(tracer->interrupt_fd);
+    pthread_sigmask(SIG_SETMASK, &tracer->signal_mask, NULL);
+}

@@ -1,0 +1,279 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "trace/valgrind/instrument.h"
+
+#include "trace/access.h"
+#include "trace/valgrind/calls.h"
+#include "trace/valgrind/ir.h"
+#include "trace/valgrind/ring.h"
+#include "trace/valgrind/symbols.h"
+#include "trace/valgrind/x86.h"
+
+enum {
+    WIDEST_OPERAND = 32
+};
+
+struct data_access {
+    enum access_kind kind;
+    IRExpr *address;
+    UInt size;
+    IRExpr *guard; /* NULL if it is always made */
+};
+
+struct translation {
+    const IRSB *in;
+    IRSB *out;
+    IRExpr *record;
+    Addr instruction;
+    UInt address_count;
+    Bool has_grown;             /* since the last path */
+    struct data_access pending; /* not yet described, for the next may join it; size 0 if none */
+};
+
+static Bool native_rules;
+static ULong path_count;
+
+void instrument_start(Bool cachegrind_rules)
+{
+    /* With fewer register updates, VEX drops the loads whose results are overwritten unused. */
+    VexRegisterUpdates updates =
+        cachegrind_rules ? VexRegUpdSpAtMemAccess : VexRegUpdAllregsAtEachInsn;
+    VG_(clo_vex_control).iropt_register_updates_default = updates;
+    VG_(clo_px_file_backed) = updates;
+    /* Chasing branches runs some instructions that the program would have jumped over. */
+    VG_(clo_vex_control).guest_chase = cachegrind_rules;
+    /* An unrolled loop would have too many streams for a loop record. */
+    VG_(clo_vex_control).iropt_unroll_thresh = 0;
+    native_rules = !cachegrind_rules;
+}
+
+static void describe_pending(struct translation *translation)
+{
+    struct data_access *access = &translation->pending;
+    if (access->size) {
+        SEND(MESSAGE_DATA, NULL, access->kind, access->size, access->guard != NULL);
+        access->size = 0;
+    }
+}
+
+struct sum {
+    IRTemp base;
+    ULong offset;
+};
+
+static const IRExpr *definition_of(const IRSB *block, IRTemp temporary)
+{
+    for (Int i = 0; i < block->stmts_used; i++) {
+        const IRStmt *statement = block->stmts[i];
+        if (statement->tag == Ist_WrTmp && statement->Ist.WrTmp.tmp == temporary) {
+            return statement->Ist.WrTmp.data;
+        }
+    }
+    return NULL;
+}
+
+/* An address as a temporary, or none, plus a constant. */
+static struct sum as_sum(const IRSB *block, const IRExpr *atom)
+{
+    if (atom->tag == Iex_Const) {
+        return (struct sum){IRTemp_INVALID, atom->Iex.Const.con->Ico.U64};
+    }
+    const IRExpr *value = definition_of(block, atom->Iex.RdTmp.tmp);
+    if (value && value->tag == Iex_RdTmp) {
+        return as_sum(block, value);
+    }
+    if (value && value->tag == Iex_Binop && value->Iex.Binop.op == Iop_Add64 &&
+        value->Iex.Binop.arg2->tag == Iex_Const) {
+        struct sum sum = as_sum(block, value->Iex.Binop.arg1);
+        sum.offset += value->Iex.Binop.arg2->Iex.Const.con->Ico.U64;
+        return sum;
+    }
+    return (struct sum){atom->Iex.RdTmp.tmp, 0};
+}
+
+/* VEX takes some vector operands, such as an FMA's, one lane at a time. */
+static Bool is_next_lane(const IRSB *block, struct data_access last, struct data_access next)
+{
+    if (last.kind != next.kind || last.size + next.size > WIDEST_OPERAND) {
+        return False;
+    }
+    struct sum start = as_sum(block, last.address);
+    struct sum lane = as_sum(block, next.address);
+    return start.base == lane.base && start.offset + last.size == lane.offset;
+}
+
+static Bool join_pending(struct translation *translation, struct data_access next)
+{
+    struct data_access *last = &translation->pending;
+    if (!last->size || last->guard || next.guard) {
+        return False;
+    }
+    /* A locked instruction arrives as a load and a compare-and-swap; cachegrind counts both. */
+    Bool writes = next.kind == ACCESS_WRITE || (native_rules && next.kind == ACCESS_MODIFY);
+    if (last->kind == ACCESS_READ && writes && last->size == next.size &&
+        eqIRAtom(last->address, next.address)) {
+        last->kind = ACCESS_MODIFY;
+        return True;
+    }
+    if (native_rules && is_next_lane(translation->in, *last, next)) {
+        last->size += next.size;
+        return True;
+    }
+    return False;
+}
+
+static void add_access(struct translation *translation, enum access_kind kind, IRExpr *address,
+                       UInt size, IRExpr *guard)
+{
+    struct data_access access = {kind, address, size, guard};
+    if (join_pending(translation, access)) {
+        return;
+    }
+    describe_pending(translation);
+    translation->pending = access;
+    translation->has_grown = True;
+    IRSB *out = translation->out;
+    if (guard) {
+        address = ir_atom(out, IRExpr_ITE(guard, address, ir_word(ADDRESS_SKIPPED)));
+    }
+    tl_assert(translation->address_count < MAX_BLOCK_ACCESSES);
+    IRExpr *offset = ir_word(++translation->address_count * sizeof(ULong));
+    ir_store(out, ir_binary(out, Iop_Add64, translation->record, offset), address);
+}
+
+static void add_instruction(struct translation *translation, Addr address, UInt length)
+{
+    describe_pending(translation);
+    symbols_send_function(address);
+    /* An instruction that could not be decoded has no length. */
+    SEND(MESSAGE_INSTRUCTION, NULL, address, length ? length : VG_MIN_INSTR_SZB);
+    translation->instruction = address;
+    translation->has_grown = True;
+    IRExpr *target =
+        native_rules && length ? x86_add_prefetch_target(translation->out, address, length) : NULL;
+    if (target) {
+        add_access(translation, ACCESS_PREFETCH, target, 1, NULL);
+        describe_pending(translation);
+    }
+}
+
+static void end_path(struct translation *translation)
+{
+    describe_pending(translation);
+    if (translation->has_grown) {
+        SEND_TEXT(MESSAGE_PATH, NULL);
+        ring_add_commit(translation->out, translation->record, path_count++,
+                        translation->address_count);
+        translation->has_grown = False;
+    }
+}
+
+static UInt size_of(const struct translation *translation, const IRExpr *value)
+{
+    return sizeofIRType(typeOfIRExpr(translation->in->tyenv, value));
+}
+
+static void add_store(struct translation *translation, IRExpr *address, const IRExpr *value)
+{
+    Bool bypasses = native_rules && x86_is_non_temporal_store(translation->instruction);
+    add_access(translation, bypasses ? ACCESS_NON_TEMPORAL : ACCESS_WRITE, address,
+               size_of(translation, value), NULL);
+}
+
+static void add_guarded_load(struct translation *translation, const IRLoadG *load)
+{
+    IRType widened;
+    IRType loaded;
+    typeOfIRLoadGOp(load->cvt, &widened, &loaded);
+    add_access(translation, ACCESS_READ, load->addr, sizeofIRType(loaded), load->guard);
+}
+
+/* Such as a save of the FPU's state. Cachegrind counts one even when its guard is false. */
+static void add_helper_access(struct translation *translation, const IRDirty *call)
+{
+    if (call->mFx == Ifx_None) {
+        return;
+    }
+    enum access_kind kind = call->mFx == Ifx_Read    ? ACCESS_READ
+                            : call->mFx == Ifx_Write ? ACCESS_WRITE
+                                                     : ACCESS_MODIFY;
+    Bool is_guarded = native_rules && call->guard->tag != Iex_Const;
+    add_access(translation, kind, call->mAddr, call->mSize, is_guarded ? call->guard : NULL);
+}
+
+static void add_swap(struct translation *translation, const IRCAS *swap)
+{
+    UInt size = size_of(translation, swap->dataLo) * (swap->dataHi ? 2 : 1);
+    add_access(translation, ACCESS_MODIFY, swap->addr, size, NULL);
+}
+
+static void trace_statement(struct translation *translation, const IRStmt *statement)
+{
+    switch (statement->tag) {
+    case Ist_IMark:
+        add_instruction(translation, statement->Ist.IMark.addr, statement->Ist.IMark.len);
+        break;
+    case Ist_WrTmp: {
+        const IRExpr *value = statement->Ist.WrTmp.data;
+        if (value->tag == Iex_Load) {
+            add_access(translation, ACCESS_READ, value->Iex.Load.addr, size_of(translation, value),
+                       NULL);
+        }
+        break;
+    }
+    case Ist_Store:
+        add_store(translation, statement->Ist.Store.addr, statement->Ist.Store.data);
+        break;
+    case Ist_LoadG:
+        add_guarded_load(translation, statement->Ist.LoadG.details);
+        break;
+    case Ist_StoreG: {
+        const IRStoreG *store = statement->Ist.StoreG.details;
+        add_access(translation, ACCESS_WRITE, store->addr, size_of(translation, store->data),
+                   store->guard);
+        break;
+    }
+    case Ist_Dirty:
+        add_helper_access(translation, statement->Ist.Dirty.details);
+        break;
+    case Ist_CAS:
+        add_swap(translation, statement->Ist.CAS.details);
+        break;
+    case Ist_Exit:
+        end_path(translation);
+        break;
+    default:
+        break;
+    }
+}
+
+static void report_undecoded(Addr instruction)
+{
+    SEND(MESSAGE_UNDECODED, NULL, *(const UChar *)client_memory(instruction));
+}
+
+IRSB *instrument(VgCallbackClosure *closure, IRSB *in, const VexGuestLayout *layout,
+                 const VexGuestExtents *extents, const VexArchInfo *host, IRType guest_word,
+                 IRType host_word)
+{
+    (void)closure, (void)layout, (void)host, (void)guest_word, (void)host_word;
+    IRSB *out = deepCopyIRSBExceptStmts(in);
+    Int next = 0;
+    /* Before the first instruction comes Valgrind's own check for modified code. */
+    while (next < in->stmts_used && in->stmts[next]->tag != Ist_IMark) {
+        addStmtToIRSB(out, in->stmts[next++]);
+    }
+    calls_add_entry_hooks(out, extents->base[0]);
+    struct translation translation = {.in = in, .out = out, .record = ring_add_reserve(out)};
+    SEND_TEXT(MESSAGE_BLOCK, NULL);
+    for (; next < in->stmts_used; next++) {
+        trace_statement(&translation, in->stmts[next]);
+        addStmtToIRSB(out, in->stmts[next]);
+    }
+    end_path(&translation);
+    if (in->jumpkind == Ijk_NoDecode) {
+        IR_CALL(out, report_undecoded, mkIRExprVec_1(ir_word(translation.instruction)));
+    } else if (in->next->tag != Iex_Const) {
+        calls_add_return_hook(out);
+    }
+    return out;
+}

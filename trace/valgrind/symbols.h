@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Tells cachesim the names of things: loaded objects, their globals, functions and call stacks. */
+#ifndef TRACE_VALGRIND_SYMBOLS_H
+#define TRACE_VALGRIND_SYMBOLS_H
+
+#include "trace/valgrind/valgrind.h"
+
+void symbols_start(void);
+void symbols_send_new_objects(void);
+
+/* Sends nothing if the function is the one that was sent last. */
+void symbols_send_function(Addr instruction);
+
+/* Sends the thread's call stack without its first `skipped` frames. */
+void symbols_send_frames(ThreadId thread, UInt skipped);
+
+/* Whether a demangled symbol is that of the function that a user calls `name`. */
+Bool symbol_is_function(const HChar *symbol, const HChar *name);
+
+#endif

@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* What VEX leaves out of its translation of an x86-64 instruction, read from the bytes. */
+#ifndef TRACE_VALGRIND_X86_H
+#define TRACE_VALGRIND_X86_H
+
+#include "trace/valgrind/valgrind.h"
+
+Bool x86_is_non_temporal_store(Addr instruction);
+
+/* If the instruction is a software prefetch, adds code that computes its target; else NULL.
+ * The guest's registers must be up to date. */
+IRExpr *x86_add_prefetch_target(IRSB *block, Addr instruction, UInt length);
+
+#endif
