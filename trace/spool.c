@@ -1,35 +1,12 @@
 /* Replay for sources that can be played only once. */
+#include "trace/base/temporary.h"
 #include "trace/native/reader.h"
 #include "trace/native/writer.h"
 #include "trace/open.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
-
-/* The file has no name, so nothing is left behind however the program ends. */
-static FILE *open_temporary(struct error *error)
-{
-    const char *folder = getenv("TMPDIR");
-    folder = folder && *folder ? folder : P_tmpdir;
-    char path[4096];
-    snprintf(path, sizeof path, "%s/cachesim-XXXXXX", folder);
-    int descriptor = mkostemp(path, O_CLOEXEC);
-    if (descriptor < 0) {
-        error_set(error, "%s: cannot make a temporary file: %s; set TMPDIR to another folder",
-                  folder, strerror(errno));
-        return NULL;
-    }
-    unlink(path);
-    FILE *stream = fdopen(descriptor, "w+b");
-    if (!stream) {
-        close(descriptor);
-        out_of_memory(error);
-    }
-    return stream;
-}
 
 static bool record(struct source *source, uint64_t limit, FILE *stream, struct error *error)
 {
@@ -59,7 +36,7 @@ bool trace_make_seekable(struct source **source, uint64_t limit, struct error *e
     if (source_can_seek(original)) {
         return true;
     }
-    FILE *stream = open_temporary(error);
+    FILE *stream = temporary_file(error);
     if (!stream) {
         return false;
     }

@@ -1,0 +1,166 @@
+#include "trace/formats/columns.h"
+
+#include "trace/base/nearest.h"
+#include "trace/base/number.h"
+#include "trace/formats/format.h"
+#include "trace/formats/scan.h"
+
+#include <stdio.h>
+
+static const struct {
+    const char *name;
+    const char *meaning;
+    const char *complaint;
+} roles[COLUMN_ROLES] = {
+    [COLUMN_SKIP] = {"skip", "ignored", NULL},
+    [COLUMN_OPERATION] = {"op", "operation", "expected an operation such as r, w, load or store"},
+    [COLUMN_HEX] = {"hex", "hex address", BAD_HEX_ADDRESS},
+    [COLUMN_DECIMAL] = {"decimal", "decimal address",
+                        "expected a decimal address of at most 64 bits"},
+    [COLUMN_BINARY] = {"binary", "binary address", "expected a binary address of at most 64 bits"},
+    [COLUMN_SIZE] = {"size", "size", BAD_SIZE},
+    [COLUMN_HEX_SIZE] = {"hexsize", "hex size", BAD_SIZE},
+    [COLUMN_PC] = {"pc", "instruction", "expected an instruction's address in hex"},
+    [COLUMN_THREAD] = {"thread", "thread", "expected a thread's number, of at most 256 threads"},
+};
+
+void columns_set(struct columns *columns, size_t index, enum column_role role)
+{
+    columns->roles[index] = role;
+    columns->count = MAX_COLUMNS;
+    while (columns->count > 0 && columns->roles[columns->count - 1] == COLUMN_SKIP) {
+        columns->count--;
+    }
+}
+
+static size_t count_roles(const struct columns *columns, unsigned first, unsigned last)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < columns->count; i++) {
+        count += columns->roles[i] >= first && columns->roles[i] <= last;
+    }
+    return count;
+}
+
+bool columns_from_text(struct columns *columns, const char *text, struct error *error)
+{
+    *columns = (struct columns){0};
+    for (size_t index = 0; *text; index++) {
+        char word[32];
+        size_t length = strcspn(text, ",");
+        snprintf(word, sizeof word, "%.*s", (int)MIN_OF(length, sizeof word), text);
+        text += length + (text[length] == ',');
+        int role = FIND_NAME(roles, trim(word), "column", error);
+        if (role < 0) {
+            return false;
+        }
+        if (index == MAX_COLUMNS) {
+            return FAIL(error, "at most %d columns can be named", MAX_COLUMNS);
+        }
+        columns_set(columns, index, role);
+    }
+    if (count_roles(columns, COLUMN_HEX, COLUMN_BINARY) != 1) {
+        return FAIL(error, "exactly one column must be the address: hex, decimal or binary");
+    }
+    return (count_roles(columns, COLUMN_OPERATION, COLUMN_OPERATION) <= 1 &&
+            count_roles(columns, COLUMN_SIZE, COLUMN_HEX_SIZE) <= 1) ||
+           FAIL(error, "only one column can be the operation, and only one the size");
+}
+
+static void append(char *text, size_t room, const char *separator, const char *word)
+{
+    size_t used = strlen(text);
+    snprintf(text + used, room - used, "%s%s", used ? separator : "", word);
+}
+
+void columns_to_text(const struct columns *columns, char *text, size_t room)
+{
+    *text = '\0';
+    for (size_t i = 0; i < columns->count; i++) {
+        append(text, room, ",", roles[columns->roles[i]].name);
+    }
+}
+
+void columns_describe(const struct columns *columns, char *text, size_t room)
+{
+    *text = '\0';
+    for (size_t i = 0; i < columns->count; i++) {
+        append(text, room, ", ", roles[columns->roles[i]].meaning);
+    }
+}
+
+ALWAYS_INLINE const char *scan_size(const char *text, unsigned base, struct access *access)
+{
+    if (at_last_field(text)) {
+        return text;
+    }
+    uint64_t size = 0;
+    text = scan_number(text, base, &size);
+    access->size = size;
+    return size >= 1 && size <= MAX_ACCESS_SIZE ? text : NULL;
+}
+
+static NEVER_INLINE const char *scan_rare_column(struct parser *parser, unsigned role,
+                                                 const char *text, struct access *access)
+{
+    uint64_t id;
+    switch (role) {
+    case COLUMN_BINARY:
+        return scan_number(text, 2, &access->address);
+    case COLUMN_HEX_SIZE:
+        return scan_size(text, 16, access);
+    case COLUMN_THREAD:
+        text = scan_number(text, 10, &id);
+        if (!text || !parser_switch_thread(parser, id)) {
+            return NULL;
+        }
+        access->thread = parser->thread;
+        return text;
+    default:
+        return skip_field(text);
+    }
+}
+
+/* Tests in order of frequency beat a jump table here. */
+ALWAYS_INLINE const char *scan_column(struct parser *parser, unsigned role, const char *text,
+                                      struct access *access)
+{
+    if (role == COLUMN_OPERATION) {
+        return scan_operation(text, &access->kind);
+    }
+    if (role == COLUMN_HEX) {
+        const char *end = scan_number(text, 16, &access->address);
+        return LIKELY(end) ? end : scan_words(text, "(nil)"); /* printf's %p for address 0 */
+    }
+    if (role == COLUMN_SIZE) {
+        return scan_size(text, 10, access);
+    }
+    if (role == COLUMN_DECIMAL) {
+        return scan_number(text, 10, &access->address);
+    }
+    if (role == COLUMN_PC) {
+        text = scan_number(text, 16, &parser->instruction);
+        access->site = parser->instruction;
+        return text;
+    }
+    return scan_rare_column(parser, role, text, access);
+}
+
+const char *parse_columns(struct parser *parser, const char *line, struct access *access)
+{
+    *access = (struct access){.size = 1, .kind = ACCESS_READ};
+    const char *text = skip_blanks(line);
+    if (UNLIKELY(char_is(*text, CHAR_DELIMITER)) && *text != ';') {
+        text = skip_blanks(text + 1);
+    }
+    for (size_t i = 0;; text = skip_separator(text)) {
+        unsigned role = parser->columns.roles[i];
+        text = scan_column(parser, role, text, access);
+        if (UNLIKELY(!text)) {
+            return complain(parser, roles[role].complaint);
+        }
+        if (++i >= parser->columns.count) {
+            return text;
+        }
+    }
+}

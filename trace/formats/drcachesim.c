@@ -1,0 +1,127 @@
+/* drcachesim's offline trace of one thread, from the trace/ folder: records of a 16-bit type, a
+ * 16-bit size and a 64-bit address. Several such files can be concatenated. */
+#include "trace/base/little_endian.h"
+#include "trace/formats/format.h"
+
+enum {
+    RECORD_BYTES = 12,
+    AT_SIZE = 2,
+    AT_ADDRESS = 4,
+    MAX_BUNDLE = 8,
+};
+
+enum record_class {
+    UNKNOWN,
+    READ,
+    WRITE,
+    PREFETCH,
+    INSTRUCTION,
+    BUNDLE,
+    UNFETCHED, /* a later round of a repeated string instruction */
+    MAYBE_FETCHED,
+    FLUSH,
+    THREAD,
+    OTHER,
+};
+
+enum {
+    TYPE_THREAD = 22,
+    TYPE_HEADER = 25,
+    TYPE_MARKER = 28,
+};
+
+static const uint8_t classes[] = {
+    [0] = READ,
+    [1] = WRITE,
+    [2 ... 9] = PREFETCH,
+    [10 ... 16] = INSTRUCTION,
+    [17] = BUNDLE,
+    [18 ... 21] = FLUSH,
+    [TYPE_THREAD] = THREAD,
+    [23 ... 28] = OTHER,
+    [29] = UNFETCHED,
+    [30] = MAYBE_FETCHED,
+    [31] = INSTRUCTION,
+    [32 ... 46] = PREFETCH,
+    [47] = OTHER,
+    [48 ... 49] = INSTRUCTION,
+};
+
+static bool recognises(const uint8_t *records, size_t count)
+{
+    if (count < 2 || load_u32(records) != TYPE_HEADER || load_u64(records + AT_ADDRESS) > 255) {
+        return false;
+    }
+    unsigned second = load_u16(records + RECORD_BYTES);
+    return second == TYPE_THREAD || second == TYPE_MARKER;
+}
+
+static int put(const struct parser *parser, uint8_t kind, uint64_t address, unsigned size,
+               struct access *access)
+{
+    *access = (struct access){address, parser->instruction, MAX_OF(size, 1), kind, parser->thread};
+    return 1;
+}
+
+/* In a filtered trace, an instruction of size 0 only gives the next access its site. */
+static int put_instruction(struct parser *parser, uint64_t address, unsigned size, bool is_fetched,
+                           struct access *access)
+{
+    parser->instruction = address;
+    parser->next_instruction = address + size;
+    return is_fetched && size > 0 ? put(parser, ACCESS_FETCH, address, size, access) : 0;
+}
+
+/* Instructions that follow the latest one, with their lengths in place of the address. */
+static int put_bundle(struct parser *parser, const uint8_t *lengths, unsigned count,
+                      struct access *accesses)
+{
+    if (count > MAX_BUNDLE) {
+        parser->complaint = "a bundle holds more than 8 instructions";
+        return -1;
+    }
+    int made = 0;
+    for (size_t i = 0; i < count; i++) {
+        made +=
+            put_instruction(parser, parser->next_instruction, lengths[i], true, accesses + made);
+    }
+    return made;
+}
+
+static int decode(struct parser *parser, const uint8_t *record, struct access *accesses)
+{
+    unsigned type = load_u16(record);
+    unsigned size = load_u16(record + AT_SIZE);
+    uint64_t address = load_u64(record + AT_ADDRESS);
+    switch (type < COUNT_OF(classes) ? classes[type] : UNKNOWN) {
+    case READ:
+        return put(parser, ACCESS_READ, address, size, accesses);
+    case WRITE:
+        return put(parser, ACCESS_WRITE, address, size, accesses);
+    case PREFETCH:
+        return put(parser, ACCESS_PREFETCH, address, size, accesses);
+    case INSTRUCTION:
+        return put_instruction(parser, address, size, true, accesses);
+    case UNFETCHED:
+        return put_instruction(parser, address, size, false, accesses);
+    case MAYBE_FETCHED:
+        return put_instruction(parser, address, size, address != parser->instruction, accesses);
+    case BUNDLE:
+        return put_bundle(parser, record + AT_ADDRESS, size, accesses);
+    case FLUSH:
+        parser->remark = "Cache flushes in the trace were left out.";
+        return 0;
+    case THREAD:
+        return parser_switch_thread(parser, address) ? 0 : -1;
+    case OTHER:
+        return 0;
+    default:
+        parser->complaint = "unknown type of record";
+        return -1;
+    }
+}
+
+const struct trace_format drcachesim_format = {
+    .info = {"drcachesim", "drcachesim's 12-byte records, one file a thread"},
+    .binary = {RECORD_BYTES, recognises, decode},
+};

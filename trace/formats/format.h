@@ -1,0 +1,101 @@
+/* What a trace format provides. A new one is a file like lackey.c or champsim.c and a row in
+ * format.c; text.c and binary.c do the rest. */
+#ifndef TRACE_FORMATS_FORMAT_H
+#define TRACE_FORMATS_FORMAT_H
+
+#include "trace/formats/columns.h"
+#include "trace/open.h"
+
+struct survey;
+
+/* The kind given to a line that is in order but holds no access. */
+enum {
+    NO_ACCESS = ACCESS_KINDS
+};
+
+/* What a parser carries from one record to the next. */
+struct parser {
+    struct columns columns;
+    uint64_t instruction; /* the address of the latest one */
+    uint64_t next_instruction;
+    uint8_t thread;
+    size_t thread_count;
+    uint64_t thread_ids[MAX_THREADS];
+    const char *complaint; /* why a record was refused */
+    const char *remark;    /* a note for the user */
+};
+
+/* One way to read a text file. */
+struct reading {
+    const struct trace_format *format;
+    struct columns columns; /* none where the format fixes them */
+};
+
+/* The first reading is the one assumed; any others are possible too. */
+struct plan {
+    struct source *source; /* takes the notes */
+    bool is_named;         /* the user chose the format */
+    size_t count;
+    struct reading readings[MAX_READINGS];
+};
+
+/* Reads a line, which ends in a newline. Returns how far it got, the rest being of no account, or
+ * NULL with a complaint. */
+typedef const char *line_parser(struct parser *parser, const char *line, struct access *access);
+
+struct text_format {
+    bool (*recognises)(const struct survey *survey);
+    line_parser *parse;
+
+    /* Optional: fills in the first reading's columns, and adds other readings and notes.
+     * `columns` is what the user wrote after the format's name and a colon, or NULL. */
+    bool (*plan)(const struct survey *survey, const char *columns, struct plan *plan,
+                 struct error *error);
+    bool takes_columns;
+};
+
+enum {
+    MAX_RECORD_YIELD = 16
+};
+
+struct binary_format {
+    size_t record_bytes;
+    bool (*recognises)(const uint8_t *records, size_t count);
+
+    /* Returns the number of accesses, at most MAX_RECORD_YIELD, or -1 with a complaint. */
+    int (*decode)(struct parser *parser, const uint8_t *record, struct access *accesses);
+};
+
+struct trace_format {
+    struct format_info info;
+    const char *note; /* what every file of this format leaves to be assumed */
+    struct text_format text;
+    struct binary_format binary;
+};
+
+extern const struct trace_format addresses_format;
+extern const struct trace_format champsim_format;
+extern const struct trace_format cloudsuite_format;
+extern const struct trace_format course_format;
+extern const struct trace_format din_format;
+extern const struct trace_format dinero_binary_format;
+extern const struct trace_format drcachesim_format;
+extern const struct trace_format drcachesim_view_format;
+extern const struct trace_format lackey_format;
+extern const struct trace_format memtrace_format;
+extern const struct trace_format pin_format;
+extern const struct trace_format xdin_format;
+
+/* In the order in which detection tries them; NULL after the last. */
+const struct trace_format *format_at(size_t index);
+
+/* Threads are numbered as they appear. Fails, with a complaint, past MAX_THREADS. */
+bool parser_switch_thread(struct parser *parser, uint64_t id);
+
+static inline const char *complain(struct parser *parser, const char *complaint)
+{
+    parser->complaint = complaint;
+    return NULL;
+}
+
+#endif

@@ -1,0 +1,92 @@
+#include "trace/formats/scan.h"
+
+#include <strings.h>
+
+const uint8_t char_classes[256] = {
+    [' '] = CHAR_BLANK,     ['\t'] = CHAR_BLANK,    ['\r'] = CHAR_BLANK,    ['"'] = CHAR_BLANK,
+    ['\''] = CHAR_BLANK,    [','] = CHAR_DELIMITER, [';'] = CHAR_DELIMITER, [':'] = CHAR_DELIMITER,
+    ['|'] = CHAR_DELIMITER, ['\n'] = CHAR_STOP,     ['#'] = CHAR_STOP,
+};
+
+#define EITHER_CASE(letter, value) [letter] = (value) + 1, [(letter) ^ 0x20] = (value) + 1
+
+/* clang-format off */
+const uint8_t digits_plus_one[256] = {
+    ['0'] = 1, 2, 3, 4, 5, 6, 7, 8, 9, 10,
+    ['a'] = 11, 12, 13, 14, 15, 16,
+    ['A'] = 11, 12, 13, 14, 15, 16,
+};
+/* clang-format on */
+
+const uint8_t letter_kinds_plus_one[256] = {
+    EITHER_CASE('r', ACCESS_READ),  EITHER_CASE('l', ACCESS_READ),   EITHER_CASE('w', ACCESS_WRITE),
+    EITHER_CASE('s', ACCESS_WRITE), EITHER_CASE('m', ACCESS_MODIFY), EITHER_CASE('i', ACCESS_FETCH),
+    ['0'] = ACCESS_READ + 1,        ['1'] = ACCESS_WRITE + 1,        ['2'] = ACCESS_FETCH + 1,
+};
+
+/* A word of up to seven letters is compared as one number. */
+static const struct {
+    char word[8];
+    uint8_t kind;
+} operation_words[] = {
+    {"load", ACCESS_READ},     {"store", ACCESS_WRITE}, {"read", ACCESS_READ},
+    {"write", ACCESS_WRITE},   {"ld", ACCESS_READ},     {"st", ACCESS_WRITE},
+    {"rd", ACCESS_READ},       {"wr", ACCESS_WRITE},    {"lw", ACCESS_READ},
+    {"sw", ACCESS_WRITE},      {"fetch", ACCESS_FETCH}, {"ifetch", ACCESS_FETCH},
+    {"modify", ACCESS_MODIFY}, {"instr", ACCESS_FETCH}, {"inst", ACCESS_FETCH},
+};
+
+const char *scan_operation_word(const char *text, uint8_t *kind)
+{
+    size_t length = skip_field(text) - text;
+    if (length >= sizeof operation_words[0].word) {
+        return NULL;
+    }
+    uint64_t word = (load_u64(text) | EACH_BYTE(0x20)) & ((UINT64_C(1) << 8 * length) - 1);
+    for (size_t i = 0; i < COUNT_OF(operation_words); i++) {
+        if (word == load_u64(operation_words[i].word)) {
+            *kind = operation_words[i].kind;
+            return text + length;
+        }
+    }
+    return NULL;
+}
+
+const char *scan_words(const char *text, const char *words)
+{
+    size_t length = strlen(words);
+    return strncasecmp(text, words, length) == 0 ? text + length : NULL;
+}
+
+/* ==123==, --123-- or **123**. */
+static bool is_valgrind_message(const char *line)
+{
+    return (line[0] == '=' || line[0] == '-' || line[0] == '*') && line[1] == line[0];
+}
+
+bool is_filler_line(const char *line)
+{
+    line = skip_blanks(line);
+    if (*line == ';' || is_valgrind_message(line)) {
+        return true;
+    }
+    /* The last is the end-of-file mark of DOS. */
+    return at_last_field(line + strspn(line, " \t\r\f\"',;:|-=+*_\032"));
+}
+
+struct excerpt excerpt_line(const char *line)
+{
+    struct excerpt excerpt = {0};
+    line += strspn(line, " \t");
+    size_t length = next_line(line) - line - 1;
+    while (length > 0 && (line[length - 1] == ' ' || line[length - 1] == '\r')) {
+        length--;
+    }
+    size_t shown = MIN_OF(length, sizeof excerpt.text - sizeof "...");
+    for (size_t i = 0; i < shown; i++) {
+        bool is_printable = line[i] >= ' ' && line[i] <= '~';
+        excerpt.text[i] = is_printable ? line[i] : line[i] == '\t' ? ' ' : '?';
+    }
+    memset(excerpt.text + shown, '.', shown < length ? 3 : 0);
+    return excerpt;
+}

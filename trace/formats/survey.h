@@ -1,0 +1,65 @@
+/* What the first lines of a text file look like, column by column. Formats are recognised from
+ * this. Judgements go by the majority, so that a damaged line is reported when it is parsed and
+ * does not change how the others are read. */
+#ifndef TRACE_FORMATS_SURVEY_H
+#define TRACE_FORMATS_SURVEY_H
+
+#include "trace/formats/columns.h"
+
+enum {
+    NO_COLUMN = -1
+};
+
+/* Each is a count of records, unless it says otherwise. */
+struct column_facts {
+    size_t present;
+    size_t numbers;  /* hex or decimal */
+    size_t prefixed; /* with 0x */
+    size_t lettered; /* without 0x, but with one of a to f */
+    size_t padded;   /* without 0x, and with a leading zero */
+    size_t two_way;  /* worth one thing in hex and another in decimal */
+    size_t bits;     /* five or more digits, all 0 or 1 */
+    size_t zeros;
+    size_t labels;         /* one digit, 0 to 5 */
+    size_t powers;         /* of two, in decimal */
+    size_t hex_powers;     /* of two, in hex */
+    size_t counting;       /* one more than in the record before */
+    size_t digits;         /* summed over the numbers */
+    size_t busiest_digits; /* the most digits other than 0 in one number */
+    size_t distinct;       /* values, as far as a 64-bit filter tells */
+    uint64_t largest;      /* read as hex */
+    uint32_t letters;      /* the one-letter fields seen, a bit each from 'a' */
+    size_t words;          /* fields of more than one character that are no numbers */
+    bool is_titled;        /* a header names it; then `title` is what the name means */
+    enum column_role title;
+};
+
+struct survey {
+    const char *name; /* of the file */
+    const char *text;
+    const char *end;
+
+    /* Records are the lines of the most common shape. */
+    size_t records;
+    const char *first_record; /* NULL if there is none */
+    int operation;            /* the column of letters or words; or NO_COLUMN */
+    size_t column_count;
+    struct column_facts columns[MAX_COLUMNS];
+    const char *crowded; /* a line that holds several accesses */
+    const char *grouped; /* a line with a number like 1,048,576 */
+};
+
+void survey_text(struct survey *survey, const char *name, const char *text, const char *end);
+
+bool survey_contains(const struct survey *survey, const char *words);
+bool survey_name_ends_in(const struct survey *survey, const char *suffix);
+
+/* Whether a line above the first record can be passed over, rather than being a damaged record. */
+bool survey_allows_title(const struct survey *survey, const char *line);
+
+static inline bool is_most(const struct survey *survey, size_t count)
+{
+    return 2 * count > survey->records;
+}
+
+#endif

@@ -1,0 +1,264 @@
+/* The source for any text format: detection, titles, the loop over lines, and other readings. */
+#include "trace/formats/file_source.h"
+#include "trace/formats/foreign.h"
+#include "trace/formats/guess.h"
+#include "trace/formats/lines.h"
+#include "trace/formats/replay.h"
+#include "trace/formats/scan.h"
+
+#include <inttypes.h>
+
+enum {
+    MAX_TITLE_LINES = 32
+};
+
+struct text_source {
+    struct file_source file;
+    struct lines lines;
+    struct plan plan;
+    uint64_t first_line; /* those above it are titles and comments */
+    bool is_spent;       /* it must be rewound before it is played */
+};
+
+static bool fail_at_line(const struct text_source *text, struct error *error)
+{
+    return FAIL_AT(error, "%s:%" PRIu64, text->file.source.name, text->lines.number);
+}
+
+static void pass_line(struct lines *lines)
+{
+    lines->next = next_line(lines->next);
+    lines->number++;
+}
+
+static bool refill(struct text_source *text, struct error *error)
+{
+    return text->lines.next < text->lines.end ||
+           lines_refill(&text->lines, text->file.input, error) || fail_at_line(text, error);
+}
+
+/* Stops at a bad line, leaving it next. */
+static bool parse_batch(struct text_source *text, line_parser *parse, size_t *count)
+{
+    struct parser *parser = &text->file.parser;
+    struct access *access = text->file.accesses;
+    struct lines lines = text->lines;
+    bool is_good = true;
+    for (; lines.next < lines.end && access < text->file.accesses + FILE_BATCH; lines.number++) {
+        const char *rest = parse(parser, lines.next, access);
+        if (LIKELY(rest)) {
+            access += access->kind != NO_ACCESS;
+            rest += *rest == '\r';
+            lines.next = LIKELY(*rest == '\n') ? rest + 1 : next_line(rest);
+        } else if (is_filler_line(lines.next)) {
+            lines.next = next_line(lines.next);
+        } else {
+            is_good = false;
+            break;
+        }
+    }
+    text->lines = lines;
+    *count = access - text->file.accesses;
+    return is_good;
+}
+
+static bool refuse_line(const struct text_source *text, const struct reading *reading,
+                        struct error *error)
+{
+    error_set(error, "%s: '%s' (read as --format %s)", text->file.parser.complaint,
+              excerpt_line(text->lines.next).text, describe_reading(reading).option);
+    return fail_at_line(text, error);
+}
+
+static bool rewind_text(struct text_source *text, struct error *error)
+{
+    input_seek(text->file.input, 0);
+    if (!lines_start(&text->lines, text->file.input, error)) {
+        return fail_at_line(text, error);
+    }
+    while (text->lines.number < text->first_line && text->lines.next < text->lines.end) {
+        pass_line(&text->lines);
+        if (!refill(text, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool play_reading(struct text_source *text, const struct reading *reading, uint64_t to,
+                         struct sink *sink, struct error *error)
+{
+    struct file_source *file = &text->file;
+    if (text->is_spent && !rewind_text(text, error)) {
+        return false;
+    }
+    text->is_spent = true;
+    file->parser = (struct parser){.columns = reading->columns};
+    for (file->position = 0; file->position < to;) {
+        if (!refill(text, error)) {
+            return false;
+        }
+        if (text->lines.next == text->lines.end) {
+            return file_source_check_end(file, error);
+        }
+        size_t count;
+        bool is_good = parse_batch(text, reading->format->text.parse, &count);
+        if (!file_source_deliver(file, count, to, sink, error)) {
+            return false;
+        }
+        if (!is_good && file->position < to) {
+            return refuse_line(text, reading, error);
+        }
+    }
+    return true;
+}
+
+static bool play(struct source *source, uint64_t from, uint64_t to, struct sink *sink,
+                 struct error *error)
+{
+    (void)from;
+    struct text_source *text = (struct text_source *)source;
+    replay_stop_recording(text->file.input);
+    return play_reading(text, &text->plan.readings[0], to, sink, error);
+}
+
+size_t trace_reading_count(const struct source *source)
+{
+    return source->play == play ? ((const struct text_source *)source)->plan.count : 1;
+}
+
+struct reading_info trace_reading_info(const struct source *source, size_t index)
+{
+    return describe_reading(&((const struct text_source *)source)->plan.readings[index]);
+}
+
+bool trace_try_reading(struct source *source, size_t index, uint64_t to, struct sink *sink,
+                       struct error *error)
+{
+    struct text_source *text = (struct text_source *)source;
+    return play_reading(text, &text->plan.readings[index], to, sink, error);
+}
+
+static void pass_filler(struct lines *lines)
+{
+    while (lines->next < lines->end && is_filler_line(lines->next)) {
+        pass_line(lines);
+    }
+}
+
+/* Where all that looks like a record starts with '#', that is part of the record. */
+static void survey_chunk(struct text_source *text, struct survey *survey)
+{
+    struct lines *lines = &text->lines;
+    survey_text(survey, text->file.source.name, lines->next, lines->end);
+    if (survey->operation == NO_COLUMN && survey->records < 3 && survey->column_count != 1 &&
+        !is_most(survey, survey->columns[0].labels)) {
+        lines_drop_hashes(lines);
+        survey_text(survey, text->file.source.name, lines->next, lines->end);
+    }
+}
+
+static bool refuse_unknown(struct text_source *text, const struct survey *survey,
+                           struct error *error)
+{
+    struct lines *lines = &text->lines;
+    const char *hint = explain_foreign_text(survey);
+    if (hint) {
+        return FAIL(error, "%s: %s", survey->name, hint);
+    }
+    const char *culprit = survey->crowded ? survey->crowded : survey->grouped;
+    pass_filler(lines);
+    if (lines->next == lines->end) {
+        return FAIL(error, "%s: the file holds no accesses, only comments and blank lines",
+                    survey->name);
+    }
+    while (culprit && lines->next < culprit) {
+        pass_line(lines);
+    }
+    error_set(error, "%s: '%s'; %s", !culprit ? "not a trace in any known format" : "cannot read",
+              excerpt_line(lines->next).text,
+              survey->crowded   ? "put each access on a line of its own"
+              : survey->grouped ? "write numbers without commas between groups of digits"
+                                : "a line should hold one address, or an operation and an address; "
+                                  "other columns can be named, as in --format course:skip,op,hex");
+    return fail_at_line(text, error);
+}
+
+static const struct trace_format *detect(const struct survey *survey)
+{
+    const struct trace_format *format;
+    for (size_t i = 0; (format = format_at(i)); i++) {
+        if (format->text.parse && format->text.recognises(survey)) {
+            break;
+        }
+    }
+    return format;
+}
+
+static void pass_titles(struct text_source *text, const struct survey *survey)
+{
+    const struct reading *reading = &text->plan.readings[0];
+    struct parser trial = {.columns = reading->columns};
+    struct lines *lines = &text->lines;
+    struct excerpt first_title;
+    size_t titles = 0;
+    for (pass_filler(lines); lines->next < lines->end && titles < MAX_TITLE_LINES;
+         pass_filler(lines)) {
+        struct access access;
+        if (!survey->first_record || lines->next >= survey->first_record ||
+            reading->format->text.parse(&trial, lines->next, &access) ||
+            !survey_allows_title(survey, lines->next)) {
+            break;
+        }
+        if (titles++ == 0) {
+            first_title = excerpt_line(lines->next);
+        }
+        pass_line(lines);
+    }
+    text->first_line = lines->number;
+    if (titles > 0) {
+        source_add_note(&text->file.source, "Skipped %zu line%s of heading, from '%s'.", titles,
+                        titles == 1 ? "" : "s", first_title.text);
+    }
+}
+
+static bool start(struct text_source *text, const struct trace_format *format, const char *columns,
+                  struct error *error)
+{
+    struct source *source = &text->file.source;
+    struct survey survey;
+    if (!lines_start(&text->lines, text->file.input, error)) {
+        return fail_at_line(text, error);
+    }
+    survey_chunk(text, &survey);
+    text->plan = (struct plan){.source = source, .is_named = format != NULL, .count = 1};
+    if (!format && (explain_foreign_text(&survey) || !(format = detect(&survey)))) {
+        return refuse_unknown(text, &survey, error);
+    }
+    source->format = format->info.name;
+    text->plan.readings[0].format = format;
+    if (format->text.plan && !format->text.plan(&survey, columns, &text->plan, error)) {
+        return FAIL_AT(error, "%s: --format %s", source->name, source->format);
+    }
+    pass_titles(text, &survey);
+    return true;
+}
+
+struct source *text_open(struct input *input, const char *name, const struct trace_format *format,
+                         const char *columns, struct error *error)
+{
+    if (!input_can_seek(input) && !(input = replay_wrap(input, error))) {
+        return NULL;
+    }
+    struct text_source *text =
+        (struct text_source *)file_source_new(sizeof *text, input, name, error);
+    if (!text) {
+        return NULL;
+    }
+    text->file.source.play = play;
+    if (!start(text, format, columns, error)) {
+        source_close(&text->file.source);
+        return NULL;
+    }
+    return &text->file.source;
+}

@@ -1,0 +1,106 @@
+/* Dinero's extended format: "LETTER ADDRESS SIZE", where the size is in hex too. */
+#include "trace/formats/dinero.h"
+#include "trace/formats/guess.h"
+#include "trace/formats/scan.h"
+
+#define LETTER(letter) (1U << ((letter) - 'a'))
+
+enum {
+    COMMON_LETTERS = LETTER('r') | LETTER('w'),
+    OWN_LETTERS = LETTER('i') | LETTER('m') | LETTER('c') | LETTER('v'),
+};
+
+static bool is_named_so(const struct survey *survey)
+{
+    return survey_name_ends_in(survey, ".xdin") || survey_name_ends_in(survey, ".din");
+}
+
+/* 16, 32 and 64 are far likelier in decimal. */
+static bool has_hex_sizes(const struct survey *survey)
+{
+    const struct column_facts *sizes = &survey->columns[2];
+    if (sizes->largest > MAX_ACCESS_SIZE || sizes->padded || sizes->zeros ||
+        sizes->powers > sizes->hex_powers) {
+        return false;
+    }
+    if (survey->columns[1].prefixed) {
+        return sizes->hex_powers == survey->records || survey->columns[0].letters & OWN_LETTERS;
+    }
+    return is_most(survey, sizes->hex_powers) || sizes->largest <= 0x100;
+}
+
+static bool recognises(const struct survey *survey)
+{
+    const struct column_facts *letters = &survey->columns[0];
+    if (survey->operation != 0 || letters->words ||
+        letters->letters & ~(COMMON_LETTERS | OWN_LETTERS) ||
+        !is_most(survey, survey->columns[1].numbers) ||
+        !is_most(survey, survey->columns[2].numbers) || letters->is_titled || survey->crowded ||
+        survey->grouped) {
+        return false;
+    }
+    return is_named_so(survey) || (guess_address(survey) == 1 && has_hex_sizes(survey) &&
+                                   !is_most(survey, survey->columns[3].numbers));
+}
+
+static const char *parse(struct parser *parser, const char *line, struct access *access)
+{
+    static const uint8_t labels_plus_one[256] = {
+        ['r'] = 1, ['w'] = 2, ['i'] = 3, ['m'] = 4, ['c'] = 5, ['v'] = 6,
+    };
+    const char *text = skip_blanks(line);
+    unsigned label = labels_plus_one[(uint8_t)*text | 0x20] - 1U;
+    if (label >= DINERO_LABELS || !at_field_end(text + 1)) {
+        return complain(parser, "expected one of the letters r, w, i, m, c and v");
+    }
+    uint64_t address;
+    text = scan_number(skip_separator(text + 1), 16, &address);
+    if (!text) {
+        return complain(parser, BAD_HEX_ADDRESS);
+    }
+    uint64_t size = 0;
+    uint8_t kind = dinero_kind(label);
+    text = skip_separator(text);
+    text = scan_digits(text + (has_hex_prefix(text) ? 2 : 0), 16, &size);
+    if (!text || !at_field_end(text) || size > MAX_ACCESS_SIZE ||
+        (size == 0 && kind < ACCESS_COPY_BACK)) {
+        return complain(parser, "expected a size in hex, from 1 to ffff");
+    }
+    *access = (struct access){address, 0, size, kind, 0};
+    return text;
+}
+
+/* Without 0x, and with sizes that are powers of two or letters that only Dinero uses, a file is
+ * taken at its word. Otherwise it might as well come from a course. */
+static bool plan(const struct survey *survey, const char *columns, struct plan *plan,
+                 struct error *error)
+{
+    (void)columns;
+    (void)error;
+    const struct column_facts *addresses = &survey->columns[1];
+    const struct column_facts *sizes = &survey->columns[2];
+    if (plan->is_named || is_named_so(survey)) {
+        return true;
+    }
+    source_add_note(plan->source, "Assumed extended din: the address is hex, and the third column "
+                                  "is the size, in hex too.");
+    bool has_own_letters = survey->columns[0].letters & OWN_LETTERS;
+    bool has_usual_sizes = 10 * sizes->hex_powers >= 9 * sizes->numbers;
+    if (!has_own_letters && (addresses->prefixed || !has_usual_sizes)) {
+        plan_add(plan, &course_format, (struct columns){2, {COLUMN_OPERATION, COLUMN_HEX}});
+        if (could_be_decimal(sizes)) {
+            plan_add(plan, &course_format,
+                     (struct columns){3, {COLUMN_OPERATION, COLUMN_HEX, COLUMN_SIZE}});
+        }
+    }
+    if (looks_decimal(addresses)) {
+        plan_add(plan, &course_format,
+                 (struct columns){3, {COLUMN_OPERATION, COLUMN_DECIMAL, COLUMN_SIZE}});
+    }
+    return true;
+}
+
+const struct trace_format xdin_format = {
+    .info = {"xdin", "Dinero's extended din: letter, hex address, hex size", true},
+    .text = {recognises, parse, plan},
+};
