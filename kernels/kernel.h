@@ -22,7 +22,7 @@ enum kernel_key {
     KEY_CUBE,
     KEY_PAD,    /* elements added to each row */
     KEY_OFFSET, /* bytes into its first page at which every array starts */
-    KEY_SKEW,   /* bytes by which each array starts later in its page than the one before */
+    KEY_SKEW,   /* bytes by which each array is moved on from the one before */
     KEY_REPS,
     KEY_THREADS,
     KEY_FRESH,

@@ -16,8 +16,8 @@ struct kernel_native *kernel_native_prepare(const struct kernel_spec *spec, bool
  * threads inherit the caller's processor affinity. */
 bool kernel_native_run(struct kernel_native *native, struct error *error);
 
-/* Compares the result of the runs so far, of which there must be one, with one worked out in
- * another way. It takes time in proportion to the arrays, not to the loops. */
+/* Compares the result of one repetition with one worked out in another way. After more than one,
+ * or with fresh=1, it fills the arrays again and runs one more. */
 bool kernel_native_check(struct kernel_native *native, struct error *error);
 
 /* Accepts NULL. */

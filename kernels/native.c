@@ -1,0 +1,200 @@
+#include "kernels/nest/contents.h"
+#include "kernels/nest/native_run.h"
+#include "trace/base/number.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum {
+    HUGE_PAGE_BYTES = 2 << 20
+};
+
+struct worker {
+    pthread_t thread;
+    struct nest nest;
+    uint64_t repetitions;
+};
+
+/* Pages between far-apart rows are never touched, unless they are mapped anew or huge. */
+static uint64_t bytes_touched(const struct kernel_native *native, const struct placed_array *placed)
+{
+    uint64_t page = native->huge_pages ? HUGE_PAGE_BYTES : KERNEL_PAGE_BYTES;
+    uint64_t row = placed->shape.columns * placed->array.element_bytes + 2 * page;
+    bool is_sparse = row < placed->array.row_bytes && !layout_maps_anew(&native->spec, placed);
+    return is_sparse ? placed->shape.rows * row : placed->bytes;
+}
+
+static bool fits_in_memory(const struct kernel_native *native, struct error *error)
+{
+    uint64_t needed = 0;
+    for (size_t i = 0; i < native->layout.array_count; i++) {
+        needed += bytes_touched(native, &native->layout.arrays[i]);
+    }
+    uint64_t installed = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+    if (needed > installed / 4 * 3) {
+        return FAIL(error, "the arrays need %s, more than three quarters of this machine's %s",
+                    format_bytes(needed).text, format_bytes(installed).text);
+    }
+    return true;
+}
+
+/* The arrays keep their distances and their offsets in huge pages too. */
+static bool map_arrays(struct kernel_native *native, struct error *error)
+{
+    size_t bytes = native->layout.end - FIRST_ARRAY_ADDRESS + 2 * (size_t)HUGE_PAGE_BYTES;
+    char *mapping = mmap(NULL, bytes, PROT_READ | PROT_WRITE,
+                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (mapping == MAP_FAILED) {
+        return FAIL(error, "cannot map %s: %s", format_bytes(bytes).text, strerror(errno));
+    }
+    native->mapping = mapping;
+    native->mapping_bytes = bytes;
+    madvise(mapping, bytes, native->huge_pages ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
+    char *start = mapping + -(uintptr_t)mapping % HUGE_PAGE_BYTES;
+    for (size_t i = 0; i < native->layout.array_count; i++) {
+        struct array *array = &native->layout.arrays[i].array;
+        array->memory = start + (array->address - FIRST_ARRAY_ADDRESS);
+    }
+    return true;
+}
+
+static void fill_arrays(struct kernel_native *native)
+{
+    for (size_t i = 0; i < native->layout.array_count; i++) {
+        array_fill(&native->spec, &native->layout.arrays[i]);
+    }
+    native->repetitions = 0;
+    native->sum = 0;
+}
+
+struct kernel_native *kernel_native_prepare(const struct kernel_spec *spec, bool huge_pages,
+                                            struct error *error)
+{
+    struct kernel_native *native = malloc(sizeof *native);
+    if (!native) {
+        out_of_memory(error);
+        return NULL;
+    }
+    *native = (struct kernel_native){.spec = *spec, .huge_pages = huge_pages};
+    if (!layout_plan(spec, &native->layout, error) || !fits_in_memory(native, error) ||
+        !map_arrays(native, error)) {
+        error_locate(error, "%s", kernel_spec_text(spec).text);
+        free(native);
+        return NULL;
+    }
+    fill_arrays(native);
+    return native;
+}
+
+static void *work(void *argument)
+{
+    struct worker *worker = argument;
+    struct nest nest = worker->nest; /* on this thread's stack, so that threads share no line */
+    size_t type = __builtin_ctzll(nest.spec->value[KEY_TYPE]) - 1;
+    void (*loops)(struct nest *) = nest.spec->kernel->definition->native[type];
+    for (uint64_t left = worker->repetitions; left > 0; left--) {
+        loops(&nest);
+    }
+    worker->nest.sum = nest.sum;
+    return NULL;
+}
+
+/* No two threads write the same element, so they need not wait for each other. */
+static bool run_threads(struct kernel_native *native, uint64_t repetitions, struct error *error)
+{
+    struct worker workers[MAX_THREADS];
+    unsigned started = 0;
+    int failure = 0;
+    do {
+        struct worker *worker = &workers[started];
+        worker->nest = layout_nest(&native->spec, &native->layout, started);
+        worker->repetitions = repetitions;
+        failure = started > 0 ? pthread_create(&worker->thread, NULL, work, worker) : 0;
+    } while (failure == 0 && ++started < native->spec.value[KEY_THREADS]);
+    work(&workers[0]);
+    for (unsigned i = 0; i < started; i++) {
+        if (i > 0) {
+            pthread_join(workers[i].thread, NULL);
+        }
+        native->sum += workers[i].nest.sum;
+    }
+    native->repetitions += repetitions;
+    return failure == 0 || FAIL(error, "cannot start a thread: %s", strerror(failure));
+}
+
+/* Gives the pages back, so that the next store to each takes a page fault. */
+static bool drop_pages(const struct placed_array *placed, struct error *error)
+{
+    size_t before = (uintptr_t)placed->array.memory % sysconf(_SC_PAGESIZE);
+    if (madvise(placed->array.memory - before, before + placed->bytes, MADV_DONTNEED) != 0) {
+        return FAIL(error, "cannot map '%s' anew: %s", placed->shape.name, strerror(errno));
+    }
+    return true;
+}
+
+static void touch_pages(const struct placed_array *placed)
+{
+    volatile char *first_page = placed->array.memory - placed->array.address % KERNEL_PAGE_BYTES;
+    *(volatile char *)placed->array.memory = 0;
+    for (uint64_t page = 1; page < placed->pages; page++) {
+        first_page[page * KERNEL_PAGE_BYTES] = 0;
+    }
+}
+
+static bool run_on_fresh_pages(struct kernel_native *native, struct error *error)
+{
+    for (size_t i = 0; i < native->layout.array_count; i++) {
+        const struct placed_array *placed = &native->layout.arrays[i];
+        if (layout_maps_anew(&native->spec, placed)) {
+            if (!drop_pages(placed, error)) {
+                return false;
+            }
+            touch_pages(placed);
+        }
+    }
+    return run_threads(native, 1, error);
+}
+
+NEVER_INLINE bool kernel_native_run(struct kernel_native *native, struct error *error)
+{
+    uint64_t repetitions = native->spec.value[KEY_REPS];
+    if (!native->spec.value[KEY_FRESH]) {
+        return run_threads(native, repetitions, error);
+    }
+    for (uint64_t i = 0; i < repetitions; i++) {
+        if (!run_on_fresh_pages(native, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool kernel_native_check(struct kernel_native *native, struct error *error)
+{
+    /* Sums that pile up over repetitions stop being exact, and fresh pages hold only zeros. */
+    if (native->repetitions > 1 || native->spec.value[KEY_FRESH]) {
+        fill_arrays(native);
+        if (!run_threads(native, 1, error)) {
+            return false;
+        }
+    }
+    struct nest nest = layout_nest(&native->spec, &native->layout, 0);
+    nest.sum = native->sum;
+    if (!native->spec.kernel->definition->check(&nest)) {
+        return FAIL(error, "%s: the native loops gave a wrong result",
+                    kernel_spec_text(&native->spec).text);
+    }
+    return true;
+}
+
+void kernel_native_free(struct kernel_native *native)
+{
+    if (native) {
+        munmap(native->mapping, native->mapping_bytes);
+        free(native);
+    }
+}

@@ -1,0 +1,76 @@
+/* The words of loops.h when tracing. No memory is touched, and every number is 0. */
+#ifndef KERNELS_NEST_TRACED_LOOPS_H
+#define KERNELS_NEST_TRACED_LOOPS_H
+
+#include "kernels/nest/tracer.h"
+#include "trace/base/embed.h"
+
+typedef double number;
+
+#define NEST(name)                                                                              \
+    void name##_2(struct nest *nest), name##_4(struct nest *nest), name##_8(struct nest *nest), \
+        name##_16(struct nest *nest);                                                           \
+    static void name(struct nest *nest)
+
+/* Builds the file's own text in, so that an installed program can show annotated source. */
+#define KERNEL_FILE(path)             \
+    EMBED_TEXT(this_file_text, path); \
+    static const struct kernel_file this_file = {path, this_file_text}
+
+/* For a kernel_definition. */
+#define LOOPS(name) \
+    .traced = (name), .native = {name##_2, name##_4, name##_8, name##_16}, .file = &this_file
+
+/* The first `for` runs once; it is there to declare the loop's state. */
+#define SKIPPING_FOR(index, first, end, step, jump)                                       \
+    for (struct loop index##_state = {(end), (step), .mark = nest->tracer->done},         \
+                     *index##_loop = &index##_state;                                      \
+         index##_loop; index##_loop = NULL)                                               \
+        for (uint64_t index = (first); (index) < (end) && !tracer_finished(nest->tracer); \
+             (index) = tracer_skipping(nest->tracer)                                      \
+                           ? jump(nest->tracer, index##_loop, (index) + (step))           \
+                           : (index) + (step))
+
+#define FOR_BY(index, first, end, step) SKIPPING_FOR(index, first, end, step, tracer_jump_even)
+#define FOR_TRIANGLE(index, first, end, step) \
+    SKIPPING_FOR(index, first, end, step, tracer_jump_sloped)
+
+#define INNER_BY(index, first, end, step)                                                      \
+    for (uint64_t index = tracer_enter_inner(nest->tracer, first, end, step); (index) < (end); \
+         (index) = tracer_next_inner(nest->tracer, index, first, end, step))
+
+#define EACH_THREAD(index, self)                                                 \
+    for (uint64_t index = nest->tracer->thread = (self); (index) < KEY(THREADS); \
+         nest->tracer->thread = ++(index))
+
+/* Whether code that makes this many reads and writes can be left out. */
+#define CAN_SKIP(reads, writes) \
+    tracer_skip(nest->tracer, (struct tally){(reads) + (writes), writes})
+
+#define TRACE(kind, array, row, column, width)                                                     \
+    tracer_access(nest->tracer, (struct access){(array).address + (row) * (array).row_bytes +      \
+                                                    (column) * (array).element_bytes,              \
+                                                tracer_site(nest->tracer, __COUNTER__, __LINE__),  \
+                                                (uint16_t)((width) * (array).element_bytes), kind, \
+                                                nest->tracer->thread})
+
+#define LOAD(array, row, column) (TRACE(ACCESS_READ, array, row, column, 1), 0)
+#define STORE(array, row, column, value) ((void)(value), TRACE(ACCESS_WRITE, array, row, column, 1))
+#define LOAD_INTEGER LOAD
+#define STORE_INTEGER STORE
+
+/* For an integer that decides an address: `known` is what the array holds there. */
+#define LOAD_KNOWN(array, row, column, known) (TRACE(ACCESS_READ, array, row, column, 1), (known))
+
+/* Vector steps on `width` elements from column i of each array's first row: c += a * b. */
+#define ADD_PRODUCTS(c, a, b, i, width)                                      \
+    (TRACE(ACCESS_READ, a, 0, i, width), TRACE(ACCESS_READ, b, 0, i, width), \
+     TRACE(ACCESS_READ, c, 0, i, width), TRACE(ACCESS_WRITE, c, 0, i, width))
+#define ADD_MULTIPLES(c, factor, b, i, width)                                                \
+    ((void)(factor), TRACE(ACCESS_READ, b, 0, i, width), TRACE(ACCESS_READ, c, 0, i, width), \
+     TRACE(ACCESS_WRITE, c, 0, i, width))
+
+#define VECTOR_CODE
+#define WITH_CONSTANT_WIDTH(function) function(nest, KEY(WIDTH))
+
+#endif
