@@ -108,6 +108,9 @@ static json_t *cell_value(json_t *row, const struct column *column)
 
 const char *cell_text(json_t *row, const struct column *column, struct formatted *room)
 {
+    if (column->style == CELL_BLANK) {
+        return "__________";
+    }
     json_t *value = cell_value(row, column);
     if (json_is_string(value)) {
         return json_string_value(value);
@@ -125,6 +128,9 @@ const char *cell_text(json_t *row, const struct column *column, struct formatted
 
 static bool column_has_values(const struct table *table, const struct column *column)
 {
+    if (column->style == CELL_BLANK) {
+        return true;
+    }
     if (!json_is_array(table->values)) {
         return cell_value(table->values, column) != NULL;
     }

@@ -140,3 +140,39 @@ void report_listing(struct report *report, const struct listing *listing)
     own_texts(report, &block.listing.headings, listing->column_count);
     add_figure(report, &block, listing->line_count);
 }
+
+static void own_moment(struct report *report, struct moment *moment)
+{
+    own_text(report, &moment->name);
+    own_text(report, &moment->outcome);
+    own_text(report, &moment->story);
+    struct moment_field *fields = REPORT_COPY(report, moment->fields, moment->field_count);
+    for (size_t i = 0; fields && i < moment->field_count; i++) {
+        own_text(report, &fields[i].label);
+        own_text(report, &fields[i].value);
+        own_text(report, &fields[i].remark);
+    }
+    struct cell_change *changes = REPORT_COPY(report, moment->changes, moment->change_count);
+    for (size_t i = 0; changes && i < moment->change_count; i++) {
+        own_text(report, &changes[i].text);
+        own_text(report, &changes[i].remark);
+    }
+    moment->fields = fields;
+    moment->changes = changes;
+}
+
+void report_walkthrough(struct report *report, const struct walkthrough *walkthrough)
+{
+    struct moment *moments = REPORT_COPY(report, walkthrough->moments, walkthrough->moment_count);
+    for (size_t i = 0; moments && i < walkthrough->moment_count; i++) {
+        own_moment(report, &moments[i]);
+    }
+    struct block block = {BLOCK_WALKTHROUGH, .walkthrough = *walkthrough};
+    struct walkthrough *copy = &block.walkthrough;
+    copy->figure.in_text = false;
+    copy->moments = moments;
+    own_text(report, &copy->opening);
+    own_texts(report, &copy->rows, copy->row_count);
+    own_texts(report, &copy->columns, copy->column_count);
+    add_figure(report, &block, copy->moment_count);
+}

@@ -145,11 +145,52 @@ struct listing {
     const double *counts; /* [line * column_count + column] */
 };
 
+/* One of the labelled values that describe a moment. */
+struct moment_field {
+    const char *label;
+    const char *value;
+    const char *remark;
+};
+
+struct cell_change {
+    size_t row, column;
+    const char *text; /* NULL empties the cell */
+    const char *remark;
+};
+
+#define WHOLE_ROW SIZE_MAX
+
+struct moment {
+    const char *name; /* a word or two, on the button that leads to it */
+    const char *outcome;
+    const char *story;
+    bool went_well;
+    const struct moment_field *fields;
+    size_t field_count;
+    size_t row, column; /* the cell to look at, or with WHOLE_ROW its row */
+    const struct cell_change *changes;
+    size_t change_count;
+};
+
+/* A grid that starts empty and changes as the reader steps forward and back through the moments.
+ * It appears only on the page. */
+struct walkthrough {
+    struct figure figure;
+    const char *opening; /* the story before the first moment */
+    const char *const *rows;
+    size_t row_count;
+    const char *const *columns;
+    size_t column_count;
+    const struct moment *moments;
+    size_t moment_count;
+};
+
 void report_xy_chart(struct report *report, const struct xy_chart *chart);
 void report_bar_chart(struct report *report, const struct bar_chart *chart);
 void report_waterfall(struct report *report, const struct waterfall *chart);
 void report_heat_map(struct report *report, const struct heat_map *map);
 void report_flow_diagram(struct report *report, const struct flow_diagram *diagram);
 void report_listing(struct report *report, const struct listing *listing);
+void report_walkthrough(struct report *report, const struct walkthrough *walkthrough);
 
 #endif

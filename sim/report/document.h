@@ -7,6 +7,7 @@
 enum block_kind {
     BLOCK_HEADING,
     BLOCK_PARAGRAPH,
+    BLOCK_PAGE_BREAK,
     BLOCK_FACTS,
     BLOCK_TABLE,
     BLOCK_XY_CHART,
@@ -15,6 +16,7 @@ enum block_kind {
     BLOCK_HEAT_MAP,
     BLOCK_FLOW_DIAGRAM,
     BLOCK_LISTING,
+    BLOCK_WALKTHROUGH,
     BLOCK_KINDS,
 };
 
@@ -46,6 +48,7 @@ struct block {
         struct heat_map heat_map;
         struct flow_diagram flow_diagram;
         struct listing listing;
+        struct walkthrough walkthrough;
     };
 };
 

@@ -40,6 +40,12 @@ static void html_paragraph(FILE *page, const struct block *block)
     }
 }
 
+static void html_page_break(FILE *page, const struct block *block)
+{
+    (void)block;
+    markup(page, "<div class='page-break'></div>\n");
+}
+
 static void html_facts(FILE *page, const struct block *block)
 {
     const struct table *facts = &block->table;
@@ -61,8 +67,12 @@ static void write_row(FILE *page, const struct table *table, json_t *row)
         const struct column *column = &table->shown[i];
         const char *tag = row ? "td" : "th";
         struct formatted room;
-        markup(page, column->style == CELL_TEXT ? "<%s>" : "<%s class='number'>", tag);
-        markup(page, "%s</%s>", row ? cell_text(row, column, &room) : column->heading, tag);
+        if (column->style == CELL_BLANK) {
+            markup(page, "<%s class='blank'>%s</%s>", tag, row ? "" : column->heading, tag);
+        } else {
+            markup(page, column->style == CELL_TEXT ? "<%s>" : "<%s class='number'>", tag);
+            markup(page, "%s</%s>", row ? cell_text(row, column, &room) : column->heading, tag);
+        }
     }
     markup(page, "</tr>\n");
 }
@@ -111,16 +121,12 @@ static void html_listing(FILE *page, const struct block *block)
 }
 
 static void (*const writers[BLOCK_KINDS])(FILE *, const struct block *) = {
-    [BLOCK_HEADING] = html_heading,
-    [BLOCK_PARAGRAPH] = html_paragraph,
-    [BLOCK_FACTS] = html_facts,
-    [BLOCK_TABLE] = html_table,
-    [BLOCK_XY_CHART] = svg_xy_chart,
-    [BLOCK_BAR_CHART] = svg_bar_chart,
-    [BLOCK_WATERFALL] = svg_waterfall,
-    [BLOCK_HEAT_MAP] = svg_heat_map,
-    [BLOCK_FLOW_DIAGRAM] = svg_flow_diagram,
-    [BLOCK_LISTING] = html_listing,
+    [BLOCK_HEADING] = html_heading,       [BLOCK_PARAGRAPH] = html_paragraph,
+    [BLOCK_PAGE_BREAK] = html_page_break, [BLOCK_FACTS] = html_facts,
+    [BLOCK_TABLE] = html_table,           [BLOCK_XY_CHART] = svg_xy_chart,
+    [BLOCK_BAR_CHART] = svg_bar_chart,    [BLOCK_WATERFALL] = svg_waterfall,
+    [BLOCK_HEAT_MAP] = svg_heat_map,      [BLOCK_FLOW_DIAGRAM] = svg_flow_diagram,
+    [BLOCK_LISTING] = html_listing,       [BLOCK_WALKTHROUGH] = html_walkthrough,
 };
 
 static void write_figure(FILE *page, const struct block *block)

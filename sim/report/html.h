@@ -54,5 +54,6 @@ void svg_bar_chart(FILE *page, const struct block *block);
 void svg_waterfall(FILE *page, const struct block *block);
 void svg_heat_map(FILE *page, const struct block *block);
 void svg_flow_diagram(FILE *page, const struct block *block);
+void html_walkthrough(FILE *page, const struct block *block);
 
 #endif

@@ -151,7 +151,7 @@ void svg_label_near(FILE *page, struct clutter *clutter, struct point at, const 
     struct frame best = {0};
     double best_side = 0, least_cost = INFINITY;
     for (size_t i = 0; i < COUNT_OF(sides); i++) {
-        struct frame wanted = {at.x + sides[i].x * (width / 2 + 11) - width / 2,
+        struct frame wanted = {at.x + sides[i].x * (width / 2 + 14) - width / 2,
                                at.y + sides[i].y * 14 - 6, width, 12};
         struct frame box = moved_inside(wanted, clutter->frame);
         double cost = cover(clutter, box, 0) + (double)i +

@@ -166,6 +166,11 @@ void report_say(struct report *report, enum tone tone, const char *format, ...)
     va_end(arguments);
 }
 
+void report_page_break(struct report *report)
+{
+    report_add_block(report, &(struct block){.kind = BLOCK_PAGE_BREAK});
+}
+
 static void add_table(struct report *report, enum block_kind kind, struct table table)
 {
     if (!report || !table.values) {

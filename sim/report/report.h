@@ -19,6 +19,7 @@ enum cell_style {
     CELL_PERCENT, /* of a ratio: 0.125 is 12.5% */
     CELL_REAL,    /* three or four significant digits */
     CELL_SECONDS,
+    CELL_BLANK, /* room to write the value in by hand */
 };
 
 /* `path` leads from a row to a value, through keys and indices: "levels.0.misses". A value that is
@@ -64,6 +65,9 @@ void report_facts(struct report *report, const char *title, json_t *object,
                   const struct column *facts, size_t fact_count);
 void report_table(struct report *report, const char *id, const char *title, json_t *rows,
                   const struct column *columns, size_t column_count);
+
+/* On paper, what follows starts a new sheet. */
+void report_page_break(struct report *report);
 
 /* Charts and diagrams are in sim/report/chart.h. */
 

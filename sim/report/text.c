@@ -40,16 +40,18 @@ static void text_paragraph(struct pen *pen, const struct block *block)
     pen_wrap(pen, inks[paragraph->tone], paragraph->text, strlen(flag));
 }
 
+static void text_page_break(struct pen *pen, const struct block *block)
+{
+    (void)block;
+    fputc('\f', pen->stream);
+}
+
 static void (*const writers[BLOCK_KINDS])(struct pen *, const struct block *) = {
-    [BLOCK_HEADING] = text_heading,
-    [BLOCK_PARAGRAPH] = text_paragraph,
-    [BLOCK_FACTS] = text_facts,
-    [BLOCK_TABLE] = text_table,
-    [BLOCK_XY_CHART] = text_xy_chart,
-    [BLOCK_BAR_CHART] = text_bar_chart,
-    [BLOCK_WATERFALL] = text_waterfall,
-    [BLOCK_HEAT_MAP] = text_heat_map,
-    [BLOCK_FLOW_DIAGRAM] = text_flow_diagram,
+    [BLOCK_HEADING] = text_heading,       [BLOCK_PARAGRAPH] = text_paragraph,
+    [BLOCK_PAGE_BREAK] = text_page_break, [BLOCK_FACTS] = text_facts,
+    [BLOCK_TABLE] = text_table,           [BLOCK_XY_CHART] = text_xy_chart,
+    [BLOCK_BAR_CHART] = text_bar_chart,   [BLOCK_WATERFALL] = text_waterfall,
+    [BLOCK_HEAT_MAP] = text_heat_map,     [BLOCK_FLOW_DIAGRAM] = text_flow_diagram,
     [BLOCK_LISTING] = text_listing,
 };
 

@@ -113,7 +113,7 @@ static void write_row(struct pen *pen, struct layout layout, bool is_heading)
             bool waits = is_heading && lines_left(slot) < height;
             struct span line = waits ? span_of("") : take_line(&slot->rest, slot->width);
             enum ink ink = is_heading ? INK_FAINT : INK_PLAIN;
-            if (slot->column->style == CELL_TEXT) {
+            if (slot->column->style == CELL_TEXT || slot->column->style == CELL_BLANK) {
                 pen_left(pen, ink, line, slot->width);
             } else {
                 pen_right(pen, ink, line, slot->width);

@@ -61,11 +61,9 @@ static void draw_segment(struct grid *grid, struct point from, struct point to, 
     }
 }
 
-static void draw_line(struct grid *grid, const struct series *series, struct dot dot)
+static void draw_line(struct grid *grid, const struct series *series, enum ink ink)
 {
-    if (series->style == SERIES_LINE_AND_POINTS) {
-        dot = (struct dot){"·", dot.ink};
-    }
+    struct dot dot = {"·", ink};
     for (size_t i = 1; series->style != SERIES_POINTS && i < series->point_count; i++) {
         if (plane_can_show(&grid->plane, series->points[i - 1]) &&
             plane_can_show(&grid->plane, series->points[i])) {
@@ -118,7 +116,7 @@ static void draw_chart(struct grid *grid, const struct xy_chart *chart)
         }
     }
     for (size_t i = 0; i < chart->series_count; i++) {
-        draw_line(grid, &chart->series[i], dot_of_series(chart, i));
+        draw_line(grid, &chart->series[i], dot_of_series(chart, i).ink);
     }
     for (size_t i = 0; i < chart->series_count; i++) {
         draw_points(grid, &chart->series[i], dot_of_series(chart, i));
