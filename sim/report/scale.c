@@ -140,7 +140,7 @@ void scale_finish_rounded(struct scale *scale, unsigned wanted)
     }
     double step = even_step(scale, wanted);
     scale->low = floor(scale->low / step + slack) * step;
-    scale->high = ceil(scale->high / step - slack) * step;
+    scale->high = fmax(scale->low + step, ceil(scale->high / step - slack) * step);
     add_even_ticks(scale, step);
 }
 
