@@ -31,7 +31,7 @@ NEST(permute_inverse)
     struct array inverse = nest->arrays[INVERSE];
     struct range share = thread_share(nest, KEY(N), 1);
     if (KEY(LOOPS) == 1) {
-        FOR (i, share.first, share.end) {
+        IRREGULAR (i, share.first, share.end) {
             uint64_t target = LOAD_KNOWN(permutation, 0, i, permuted(nest->spec, i));
             STORE_INTEGER(copy, 0, i, target);
             STORE_INTEGER(inverse, 0, target, i);
@@ -42,7 +42,7 @@ NEST(permute_inverse)
         uint64_t target = LOAD_INTEGER(permutation, 0, i);
         STORE_INTEGER(copy, 0, i, target);
     }
-    FOR (i, share.first, share.end) {
+    IRREGULAR (i, share.first, share.end) {
         uint64_t target = LOAD_KNOWN(permutation, 0, i, permuted(nest->spec, i));
         STORE_INTEGER(inverse, 0, target, i);
     }

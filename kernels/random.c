@@ -10,7 +10,7 @@ NEST(random_reads)
     uint64_t elements = KEY(BYTES) / KEY(TYPE);
     uint64_t seed = random_mix(KEY(SEED));
     uint64_t sum = 0;
-    FOR (i, share.first, share.end) {
+    IRREGULAR (i, share.first, share.end) {
         uint64_t index = random_scale(random_mix(seed + (i + 1) * RANDOM_STEP), elements);
         sum += LOAD_INTEGER(data, 0, index);
     }

@@ -60,13 +60,13 @@ static bool name_arrays(const struct layout *layout, struct sink *sink, struct e
 static bool name_sites(const struct schedule *schedule, struct sink *sink, struct error *error)
 {
     const struct kernel *kernel = schedule->spec.kernel;
-    for (uint32_t id = 1; id <= schedule->tracer.sites.count; id++) {
+    for (uint32_t id = 1; id <= schedule->walker.sites.count; id++) {
         struct marker site = {
             .kind = MARKER_SITE,
             .id = id,
             .name = kernel->name,
             .file = kernel->definition->file->name,
-            .line = schedule->tracer.sites.line_of_id[id],
+            .line = schedule->walker.sites.line_of_id[id],
         };
         if (!sink->take_marker(sink, &site, error)) {
             return false;

@@ -46,7 +46,7 @@ struct nest {
     const struct kernel_spec *spec;
     struct array arrays[MAX_KERNEL_ARRAYS];
     unsigned thread;
-    struct tracer *tracer; /* NULL in a native run */
+    struct walker *walker; /* NULL in a native run */
     uint64_t sum;          /* the result of a kernel that only reads */
 };
 

@@ -1,11 +1,12 @@
 /* The words in which kernels are written. A kernel's file is compiled once to trace its accesses,
  * and once for each element type, with NATIVE_BYTES defined, to make them.
  *
- * Natively every loop below is a plain `for`. Choosing one is a promise that lets the tracer skip:
+ * Natively every loop below is a plain `for`. Choosing one is a promise that lets the walker skip:
  *
  *   FOR, FOR_BY      every iteration but the last makes the same number of reads, and of writes
  *   FOR_TRIANGLE     those numbers change by a constant from each iteration to the next
  *   INNER, INNER_BY  no loop inside, and each address moves by a constant stride
+ *   IRREGULAR        no loop inside, and the same four or fewer accesses, at any addresses
  *   EACH_THREAD      only the given thread when native; it and all after it in turn when traced
  *
  * LOAD and STORE take an array, a row and a column. Give each LOAD a statement of its own, because

@@ -43,6 +43,7 @@ ALWAYS_INLINE void end_iteration(void)
     for (uint64_t index = (first); (index) < (end); (index) += (step), end_iteration())
 #define FOR_TRIANGLE FOR_BY
 #define INNER_BY FOR_BY
+#define IRREGULAR FOR
 #define EACH_THREAD(index, self) FOR_BY (index, self, (self) + 1, 1)
 #define CAN_SKIP(reads, writes) ((void)nest, false)
 

@@ -5,9 +5,9 @@
 static void trace_share(struct schedule *schedule, unsigned thread, uint64_t from, uint64_t to)
 {
     struct nest nest = layout_nest(&schedule->spec, &schedule->layout, thread);
-    nest.tracer = &schedule->tracer;
-    nest.tracer->thread = thread;
-    tracer_aim(nest.tracer, from, to);
+    nest.walker = &schedule->walker;
+    nest.walker->thread = thread;
+    walker_aim(nest.walker, from, to);
     schedule->spec.kernel->definition->traced(&nest);
 }
 
@@ -17,9 +17,9 @@ static void count_shares(struct schedule *schedule)
     schedule->share_count = spec->kernel->definition->lockstep ? 1 : spec->value[KEY_THREADS];
     for (unsigned thread = 0; thread < schedule->share_count; thread++) {
         trace_share(schedule, thread, SOURCE_END, SOURCE_END);
-        schedule->share_accesses[thread] = schedule->tracer.done.accesses;
-        schedule->repetition.accesses += schedule->tracer.done.accesses;
-        schedule->repetition.writes += schedule->tracer.done.writes;
+        schedule->share_accesses[thread] = schedule->walker.done.accesses;
+        schedule->repetition.accesses += schedule->walker.done.accesses;
+        schedule->repetition.writes += schedule->walker.done.writes;
     }
 }
 
@@ -29,7 +29,7 @@ static void count_touches(struct schedule *schedule)
         const struct placed_array *placed = &schedule->layout.arrays[i];
         if (layout_maps_anew(&schedule->spec, placed)) {
             schedule->touches += placed->pages;
-            schedule->touch_site = schedule->tracer.sites.count + 1;
+            schedule->touch_site = schedule->walker.sites.count + 1;
         }
     }
     schedule->repetition.accesses += schedule->touches;
@@ -41,7 +41,7 @@ bool schedule_init(struct schedule *schedule, const struct kernel_spec *spec, bo
 {
     memset(schedule, 0, sizeof *schedule);
     schedule->spec = *spec;
-    schedule->tracer.literal = literal;
+    schedule->walker.literal = literal;
     if (!layout_plan(spec, &schedule->layout, error)) {
         return false;
     }
@@ -68,26 +68,26 @@ struct source_totals schedule_totals(const struct schedule *schedule)
 /* One byte of each page is written: the array's first, then the first of each later page. */
 static void touch_array(struct schedule *schedule, const struct placed_array *placed)
 {
-    struct tracer *tracer = &schedule->tracer;
+    struct walker *walker = &schedule->walker;
     struct marker fresh = {
         .kind = MARKER_FRESH_PAGES,
         .address = placed->first_page,
         .bytes = placed->pages * KERNEL_PAGE_BYTES,
     };
-    bool in_window = tracer->done.accesses >= tracer->from && !tracer_finished(tracer);
-    if (in_window && !batcher_add_marker(&tracer->batcher, &fresh)) {
-        tracer_fail(tracer);
+    bool in_window = walker->done.accesses >= walker->from && !walker_finished(walker);
+    if (in_window && !batcher_add_marker(&walker->batcher, &fresh)) {
+        walker_fail(walker);
     }
     struct access touch = {placed->array.address, schedule->touch_site, 1, ACCESS_WRITE, 0};
-    tracer_access(tracer, touch);
+    walker_access(walker, touch);
     touch.address = placed->first_page + KERNEL_PAGE_BYTES;
     int64_t stride = KERNEL_PAGE_BYTES;
-    tracer_add_run(tracer, &(struct run){&touch, &stride, 1, placed->pages - 1});
+    walker_add_run(walker, &(struct run){&touch, &stride, 1, placed->pages - 1});
 }
 
 static void play_touches(struct schedule *schedule, uint64_t from, uint64_t to)
 {
-    tracer_aim(&schedule->tracer, from, to);
+    walker_aim(&schedule->walker, from, to);
     for (size_t i = 0; i < schedule->layout.array_count; i++) {
         if (layout_maps_anew(&schedule->spec, &schedule->layout.arrays[i])) {
             touch_array(schedule, &schedule->layout.arrays[i]);
@@ -124,7 +124,7 @@ static void play_turns(struct schedule *schedule, uint64_t from, uint64_t to)
 {
     uint64_t round = round_containing(schedule, from);
     uint64_t position = round_start(schedule, round);
-    for (; position < to && !schedule->tracer.failed; round++) {
+    for (; position < to && !schedule->walker.failed; round++) {
         for (unsigned thread = 0; thread < schedule->share_count && position < to; thread++) {
             uint64_t made = MIN_OF(schedule->share_accesses[thread], round * TURN_ACCESSES);
             uint64_t turn = MIN_OF(schedule->share_accesses[thread] - made, TURN_ACCESSES);
@@ -158,15 +158,15 @@ static void play_repetition(struct schedule *schedule, uint64_t from, uint64_t t
 bool schedule_play(struct schedule *schedule, uint64_t from, uint64_t to, struct sink *sink,
                    struct error *error)
 {
-    struct tracer *tracer = &schedule->tracer;
+    struct walker *walker = &schedule->walker;
     uint64_t length = schedule->repetition.accesses;
-    tracer->failed = false;
-    batcher_start(&tracer->batcher, sink, error);
-    while (from < to && !tracer->failed) {
+    walker->failed = false;
+    batcher_start(&walker->batcher, sink, error);
+    while (from < to && !walker->failed) {
         uint64_t start = from - from % length;
         uint64_t end = MIN_OF(to, start + length);
         play_repetition(schedule, from - start, end - start);
         from = end;
     }
-    return !tracer->failed && batcher_flush(&tracer->batcher);
+    return !walker->failed && batcher_flush(&walker->batcher);
 }

@@ -4,7 +4,7 @@
 #define KERNELS_NEST_SCHEDULE_H
 
 #include "kernels/nest/layout.h"
-#include "kernels/nest/tracer.h"
+#include "kernels/nest/walker.h"
 
 enum {
     TURN_ACCESSES = 2048
@@ -13,7 +13,7 @@ enum {
 struct schedule {
     struct kernel_spec spec;
     struct layout layout;
-    struct tracer tracer;
+    struct walker walker;
     uint32_t touch_site; /* 0 without fresh pages */
 
     /* Of one repetition. */

@@ -2,7 +2,7 @@
 #ifndef KERNELS_NEST_TRACED_LOOPS_H
 #define KERNELS_NEST_TRACED_LOOPS_H
 
-#include "kernels/nest/tracer.h"
+#include "kernels/nest/walker.h"
 #include "trace/base/embed.h"
 
 typedef double number;
@@ -23,36 +23,42 @@ typedef double number;
 
 /* The first `for` runs once; it is there to declare the loop's state. */
 #define SKIPPING_FOR(index, first, end, step, jump)                                       \
-    for (struct loop index##_state = {(end), (step), .mark = nest->tracer->done},         \
+    for (struct loop index##_state = {(end), (step), .mark = nest->walker->done},         \
                      *index##_loop = &index##_state;                                      \
          index##_loop; index##_loop = NULL)                                               \
-        for (uint64_t index = (first); (index) < (end) && !tracer_finished(nest->tracer); \
-             (index) = tracer_skipping(nest->tracer)                                      \
-                           ? jump(nest->tracer, index##_loop, (index) + (step))           \
+        for (uint64_t index = (first); (index) < (end) && !walker_finished(nest->walker); \
+             (index) = walker_skipping(nest->walker)                                      \
+                           ? jump(nest->walker, index##_loop, (index) + (step))           \
                            : (index) + (step))
 
-#define FOR_BY(index, first, end, step) SKIPPING_FOR(index, first, end, step, tracer_jump_even)
+#define FOR_BY(index, first, end, step) SKIPPING_FOR(index, first, end, step, walker_jump_even)
 #define FOR_TRIANGLE(index, first, end, step) \
-    SKIPPING_FOR(index, first, end, step, tracer_jump_sloped)
+    SKIPPING_FOR(index, first, end, step, walker_jump_sloped)
 
 #define INNER_BY(index, first, end, step)                                                      \
-    for (uint64_t index = tracer_enter_inner(nest->tracer, first, end, step); (index) < (end); \
-         (index) = tracer_next_inner(nest->tracer, index, first, end, step))
+    for (uint64_t index = walker_enter_inner(nest->walker, first, end, step); (index) < (end); \
+         (index) = walker_next_inner(nest->walker, index, first, end, step))
+
+#define IRREGULAR(index, first, end)                                           \
+    FOR_BY (index##_burst, first, end, BURST_ITERATIONS)                       \
+        for (uint64_t index = walker_begin_burst(nest->walker, index##_burst), \
+                      index##_end = MIN_OF((index) + BURST_ITERATIONS, end);   \
+             (index) < index##_end || walker_end_burst(nest->walker); (index)++)
 
 #define EACH_THREAD(index, self)                                                 \
-    for (uint64_t index = nest->tracer->thread = (self); (index) < KEY(THREADS); \
-         nest->tracer->thread = ++(index))
+    for (uint64_t index = nest->walker->thread = (self); (index) < KEY(THREADS); \
+         nest->walker->thread = ++(index))
 
 /* Whether code that makes this many reads and writes can be left out. */
 #define CAN_SKIP(reads, writes) \
-    tracer_skip(nest->tracer, (struct tally){(reads) + (writes), writes})
+    walker_skip(nest->walker, (struct tally){(reads) + (writes), writes})
 
 #define TRACE(kind, array, row, column, width)                                                     \
-    tracer_access(nest->tracer, (struct access){(array).address + (row) * (array).row_bytes +      \
+    walker_access(nest->walker, (struct access){(array).address + (row) * (array).row_bytes +      \
                                                     (column) * (array).element_bytes,              \
-                                                tracer_site(nest->tracer, __COUNTER__, __LINE__),  \
+                                                walker_site(nest->walker, __COUNTER__, __LINE__),  \
                                                 (uint16_t)((width) * (array).element_bytes), kind, \
-                                                nest->tracer->thread})
+                                                nest->walker->thread})
 
 #define LOAD(array, row, column) (TRACE(ACCESS_READ, array, row, column, 1), 0)
 #define STORE(array, row, column, value) ((void)(value), TRACE(ACCESS_WRITE, array, row, column, 1))

@@ -1,4 +1,4 @@
-/* The tracer's shortcuts, against a tracer that runs every iteration. */
+/* The walker's shortcuts, against a walker that runs every iteration. */
 #include "kernels/nest/schedule.h"
 #include "tests/kernels/support.h"
 #include "trace/base/random.h"
