@@ -5,7 +5,11 @@
 
 #include <string.h>
 
-enum { PATHS = 6, MOST_ACCESSES = 400000, CODE = 0x400000 };
+enum {
+    PATHS = 6,
+    MOST_ACCESSES = 400000,
+    CODE = 0x400000
+};
 
 /* Stands in for the tool, and keeps what the decoder should make of its words. */
 struct script {

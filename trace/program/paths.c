@@ -7,10 +7,13 @@
 #include <string.h>
 
 enum {
-    LEAST_ITERATIONS = 6
+    LEAST_ITERATIONS = 6,
+    MOST_FAILURES = 128,
+    /* Accesses are copied this many at a time, so each list of them has room for a few more. */
+    COPY_STEP = 4,
 };
 
-_Static_assert((int)MAX_BLOCK_ACCESSES < (int)BATCHER_ACCESSES, "a path must fit in a batch");
+_Static_assert(MAX_BLOCK_ACCESSES + COPY_STEP < BATCHER_ACCESSES, "a path must fit in a batch");
 
 void paths_start_block(struct paths *paths)
 {
@@ -29,7 +32,7 @@ bool paths_add_access(struct paths *paths, struct access access, bool is_conditi
     if (block->access_count == MAX_BLOCK_ACCESSES || index == UINT32_MAX) {
         return FAIL(error, "the program has too much code to trace");
     }
-    if (!GROW(paths->accesses, paths->access_capacity, index + 1) ||
+    if (!GROW(paths->accesses, paths->access_capacity, index + COPY_STEP) ||
         !GROW(paths->slots, paths->slot_capacity, slot + 1)) {
         return out_of_memory(error);
     }
@@ -68,9 +71,13 @@ ALWAYS_INLINE size_t expand(const struct paths *paths, const struct path *path,
                             const uint64_t *addresses, struct access *accesses)
 {
     size_t count = path->access_count;
+    size_t slot_count = path->slot_count;
+    const struct access *pattern = &paths->accesses[path->first_access];
     const uint16_t *slots = &paths->slots[path->first_slot];
-    memcpy(accesses, &paths->accesses[path->first_access], count * sizeof *accesses);
-    for (size_t i = 0; i < path->slot_count; i++) {
+    for (size_t i = 0; i < count; i += COPY_STEP) {
+        memcpy(&accesses[i], &pattern[i], COPY_STEP * sizeof *accesses);
+    }
+    for (size_t i = 0; i < slot_count; i++) {
         accesses[slots[i]].address = addresses[i];
     }
     for (size_t i = 0; UNLIKELY(paths->thread) && i < count; i++) {
@@ -107,8 +114,8 @@ static bool is_loop_body(const struct paths *paths, const uint64_t *words, size_
 }
 
 /* The number of iterations of a loop that starts here with this period; 0 if too few. */
-ALWAYS_INLINE size_t count_iterations(const struct paths *paths, const uint64_t *words,
-                                      size_t count, size_t period)
+static size_t count_iterations(const struct paths *paths, const uint64_t *words, size_t count,
+                               size_t period)
 {
     size_t least = LEAST_ITERATIONS * period;
     if (period - 1 >= MAX_LOOP_STREAMS || least > count || words[least - period] != words[0] ||
@@ -122,7 +129,7 @@ ALWAYS_INLINE size_t count_iterations(const struct paths *paths, const uint64_t 
 static bool play_loop(const struct paths *paths, const uint64_t *words, size_t period,
                       size_t iterations, struct batcher *batcher)
 {
-    struct access accesses[MAX_LOOP_STREAMS];
+    struct access accesses[MAX_LOOP_STREAMS + COPY_STEP];
     int64_t strides[MAX_LOOP_STREAMS] = {0};
     struct run loop = {.accesses = accesses, .strides = strides, .iterations = iterations};
     for (size_t at = 0; at < period;) {
@@ -140,34 +147,54 @@ static bool play_loop(const struct paths *paths, const uint64_t *words, size_t p
 ALWAYS_INLINE bool play_record(const struct paths *paths, const struct path *path,
                                const uint64_t *record, struct batcher *batcher)
 {
-    if (batcher->used + path->access_count >= BATCHER_ACCESSES && !batcher_flush(batcher)) {
+    bool fits = batcher->used + path->access_count + COPY_STEP < BATCHER_ACCESSES;
+    if (!fits && !batcher_flush(batcher)) {
         return false;
     }
     batcher->used += expand(paths, path, record + 1, &batcher->accesses[batcher->used]);
     return true;
 }
 
+/* Plays the loop that starts with this record, if there is one, and says how many words it took.
+ * Looking costs time, so a path that starts none rests for longer and longer. */
+static NEVER_INLINE bool try_loop(struct paths *paths, const uint64_t *words, size_t count,
+                                  size_t at, size_t *taken, struct batcher *batcher)
+{
+    struct path *path = &paths->paths[words[at]];
+    size_t length = 1 + path->slot_count;
+    bool repeats = at + length < count && words[at + length] == words[at];
+    size_t period = repeats ? length : at - path->last_offset;
+    size_t iterations = count_iterations(paths, &words[at], count - at, period);
+    *taken = iterations * period;
+    path->failures = iterations ? 0 : MIN_OF(path->failures + 1, MOST_FAILURES);
+    path->rest = path->failures / 2;
+    return iterations == 0 || play_loop(paths, &words[at], period, iterations, batcher);
+}
+
 bool paths_play(struct paths *paths, const uint64_t *words, size_t count, size_t *offset,
                 struct batcher *batcher)
 {
     size_t at = *offset;
-    bool played = true;
-    while (played && at < count && words[at] < paths->path_count) {
+    while (at < count && words[at] < paths->path_count) {
         struct path *path = &paths->paths[words[at]];
         size_t length = 1 + path->slot_count;
         if (length > count - at) {
             break;
         }
-        bool repeats = at + length < count && words[at + length] == words[at];
-        size_t period = repeats ? length : at - path->last_offset;
+        size_t taken = 0;
+        if (path->rest > 0) {
+            path->rest--;
+        } else if (!try_loop(paths, words, count, at, &taken, batcher)) {
+            return false;
+        }
         path->last_offset = at;
-        size_t iterations = count_iterations(paths, &words[at], count - at, period);
-        played = iterations ? play_loop(paths, &words[at], period, iterations, batcher)
-                            : play_record(paths, path, &words[at], batcher);
-        at += iterations ? iterations * period : length;
+        if (taken == 0 && !play_record(paths, path, &words[at], batcher)) {
+            return false;
+        }
+        at += taken ? taken : length;
     }
     *offset = at;
-    return played;
+    return true;
 }
 
 void paths_free(struct paths *paths)

@@ -11,6 +11,8 @@ struct path {
     uint16_t access_count;
     uint16_t slot_count;
     bool is_conditional;
+    uint8_t failures;     /* in a row, to find a loop that starts with it */
+    uint8_t rest;         /* records to let pass before looking again */
     uint32_t last_offset; /* in its chunk, of the last record: a guess at a loop's period */
 };
 
