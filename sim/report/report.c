@@ -115,12 +115,17 @@ static void *adopt(struct report *report, void *allocation)
     return allocation;
 }
 
+void *report_allocate(struct report *report, size_t count, size_t item_size)
+{
+    return adopt(report, calloc(MAX_OF(count, 1), item_size));
+}
+
 void *report_copy(struct report *report, const void *items, size_t count, size_t item_size)
 {
     if (!items || count == 0) {
         return NULL;
     }
-    void *copy = adopt(report, calloc(count, item_size));
+    void *copy = report_allocate(report, count, item_size);
     return copy ? memcpy(copy, items, count * item_size) : NULL;
 }
 
@@ -138,23 +143,32 @@ void report_add_block(struct report *report, const struct block *block)
     report->blocks[report->block_count++] = *block;
 }
 
-PRINTF_LIKE(4, 0)
-static void add_words(struct report *report, enum block_kind kind, enum tone tone,
-                      const char *format, va_list arguments)
+PRINTF_LIKE(2, 0)
+static const char *keep_formatted(struct report *report, const char *format, va_list arguments)
 {
     char *text;
-    if (vasprintf(&text, format, arguments) < 0) {
-        text = NULL;
-    }
-    struct block block = {kind, .paragraph = {adopt(report, text), tone}};
-    report_add_block(report, &block);
+    return adopt(report, vasprintf(&text, format, arguments) < 0 ? NULL : text);
+}
+
+const char *report_sprintf(struct report *report, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *text = keep_formatted(report, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+static void add_words(struct report *report, enum block_kind kind, enum tone tone, const char *text)
+{
+    report_add_block(report, &(struct block){kind, .paragraph = {text, tone}});
 }
 
 void report_heading(struct report *report, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    add_words(report, BLOCK_HEADING, TONE_PLAIN, format, arguments);
+    add_words(report, BLOCK_HEADING, TONE_PLAIN, keep_formatted(report, format, arguments));
     va_end(arguments);
 }
 
@@ -162,7 +176,7 @@ void report_say(struct report *report, enum tone tone, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    add_words(report, BLOCK_PARAGRAPH, tone, format, arguments);
+    add_words(report, BLOCK_PARAGRAPH, tone, keep_formatted(report, format, arguments));
     va_end(arguments);
 }
 

@@ -57,6 +57,11 @@ json_t *json_ratio(double part, double whole);
 /* Use this for json_real(), which fails on NaN and infinity; here they are null. */
 json_t *json_finite(double value);
 
+/* Zeroed memory and text that last as long as the report, for describing a figure. NULL when memory
+ * runs out. */
+void *report_allocate(struct report *report, size_t count, size_t item_size);
+const char *report_sprintf(struct report *report, const char *format, ...) PRINTF_LIKE(2, 3);
+
 /* Blocks appear in the order they are added. They copy their strings and keep a reference to
  * their values. A table with an `id` also goes into CSV. A title may be NULL. */
 void report_heading(struct report *report, const char *format, ...) PRINTF_LIKE(2, 3);
