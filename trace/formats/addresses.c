@@ -11,7 +11,7 @@ static bool recognises(const struct survey *survey)
 static const char *parse(struct parser *parser, const char *line, struct access *access)
 {
     const char *end = parse_columns(parser, line, access);
-    if (end && *end != '\n' && !is_filler_line(end)) {
+    if (end && *end != '\n' && !is_filler_line(end + (*end == ';'))) {
         return complain(parser, "expected one address and nothing more");
     }
     return end;

@@ -95,7 +95,7 @@ ALWAYS_INLINE const char *scan_size(const char *text, unsigned base, struct acce
         return text;
     }
     uint64_t size = 0;
-    text = scan_number(text, base, &size);
+    text = scan_short_number(text, base, &size);
     access->size = size;
     return size >= 1 && size <= MAX_ACCESS_SIZE ? text : NULL;
 }
@@ -121,30 +121,77 @@ static NEVER_INLINE const char *scan_rare_column(struct parser *parser, unsigned
     }
 }
 
-/* Tests in order of frequency beat a jump table here. */
 ALWAYS_INLINE const char *scan_column(struct parser *parser, unsigned role, const char *text,
                                       struct access *access)
 {
+    uint64_t address = 0;
     if (role == COLUMN_OPERATION) {
         return scan_operation(text, &access->kind);
     }
     if (role == COLUMN_HEX) {
-        const char *end = scan_number(text, 16, &access->address);
+        const char *end = scan_number(text, 16, &address);
+        access->address = end ? address : 0;
         return LIKELY(end) ? end : scan_words(text, "(nil)"); /* printf's %p for address 0 */
     }
     if (role == COLUMN_SIZE) {
         return scan_size(text, 10, access);
     }
     if (role == COLUMN_DECIMAL) {
-        return scan_number(text, 10, &access->address);
+        text = scan_number(text, 10, &address);
+        access->address = address;
+        return text;
     }
     if (role == COLUMN_PC) {
-        text = scan_number(text, 16, &parser->instruction);
-        access->site = parser->instruction;
+        text = scan_number(text, 16, &address);
+        access->site = address;
         return text;
     }
     return scan_rare_column(parser, role, text, access);
 }
+
+/* The roles of up to four columns as one number, so that common layouts get code of their own. */
+#define LAYOUT(first, second, third, fourth) \
+    ((first) | (second) << 8 | (third) << 16 | (fourth) << 24)
+
+ALWAYS_INLINE const char *scan_or_complain(struct parser *parser, unsigned role, const char *text,
+                                           struct access *access)
+{
+    text = scan_column(parser, role, text, access);
+    return LIKELY(text) ? text : complain(parser, roles[role].complaint);
+}
+
+ALWAYS_INLINE const char *scan_layout(struct parser *parser, uint32_t layout, const char *text,
+                                      struct access *access)
+{
+    text = scan_or_complain(parser, layout & 0xff, text, access);
+#pragma GCC unroll 3
+    for (unsigned shift = 8; shift < 32; shift += 8) {
+        if (text && layout >> shift) {
+            text = scan_or_complain(parser, layout >> shift & 0xff, skip_separator(text), access);
+        }
+    }
+    return text;
+}
+
+static NEVER_INLINE const char *scan_any_layout(struct parser *parser, const char *text,
+                                                struct access *access)
+{
+    for (size_t i = 0; text && i < parser->columns.count; i++) {
+        text = scan_or_complain(parser, parser->columns.roles[i], i ? skip_separator(text) : text,
+                                access);
+    }
+    return text;
+}
+
+enum {
+    HEX_ALONE = LAYOUT(COLUMN_HEX, 0, 0, 0),
+    DECIMAL_ALONE = LAYOUT(COLUMN_DECIMAL, 0, 0, 0),
+    HEX_OP = LAYOUT(COLUMN_HEX, COLUMN_OPERATION, 0, 0),
+    OP_HEX = LAYOUT(COLUMN_OPERATION, COLUMN_HEX, 0, 0),
+    OP_HEX_SIZE = LAYOUT(COLUMN_OPERATION, COLUMN_HEX, COLUMN_SIZE, 0),
+    PC_OP_HEX = LAYOUT(COLUMN_PC, COLUMN_OPERATION, COLUMN_HEX, 0),
+    PC_OP_HEX_SIZE = LAYOUT(COLUMN_PC, COLUMN_OPERATION, COLUMN_HEX, COLUMN_SIZE),
+};
 
 const char *parse_columns(struct parser *parser, const char *line, struct access *access)
 {
@@ -153,14 +200,22 @@ const char *parse_columns(struct parser *parser, const char *line, struct access
     if (UNLIKELY(char_is(*text, CHAR_DELIMITER)) && *text != ';') {
         text = skip_blanks(text + 1);
     }
-    for (size_t i = 0;; text = skip_separator(text)) {
-        unsigned role = parser->columns.roles[i];
-        text = scan_column(parser, role, text, access);
-        if (UNLIKELY(!text)) {
-            return complain(parser, roles[role].complaint);
-        }
-        if (++i >= parser->columns.count) {
-            return text;
-        }
+    switch (parser->columns.count <= 4 ? load_u32(parser->columns.roles) : 0) {
+    case HEX_ALONE:
+        return scan_layout(parser, HEX_ALONE, text, access);
+    case DECIMAL_ALONE:
+        return scan_layout(parser, DECIMAL_ALONE, text, access);
+    case HEX_OP:
+        return scan_layout(parser, HEX_OP, text, access);
+    case OP_HEX:
+        return scan_layout(parser, OP_HEX, text, access);
+    case OP_HEX_SIZE:
+        return scan_layout(parser, OP_HEX_SIZE, text, access);
+    case PC_OP_HEX:
+        return scan_layout(parser, PC_OP_HEX, text, access);
+    case PC_OP_HEX_SIZE:
+        return scan_layout(parser, PC_OP_HEX_SIZE, text, access);
+    default:
+        return scan_any_layout(parser, text, access);
     }
 }

@@ -5,16 +5,25 @@
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
-void lines_drop_hashes(struct lines *lines)
+/* An operation and then nothing but numbers. */
+static bool is_plain_record(const char *text)
 {
-    lines->drops_hashes = true;
+    uint8_t kind;
+    text = scan_operation(text, &kind);
+    return text && digit_value(*skip_separator(text)) < 16 &&
+           text[strspn(text, "0123456789abcdefxABCDEFX \t\r,;\"")] == '\n';
+}
+
+bool lines_drop_hashes(struct lines *lines)
+{
     for (const char *line = lines->next; line < lines->end; line = next_line(line)) {
         char *hash = (char *)skip_blanks(line);
-        uint8_t kind;
-        if (*hash == '#' && scan_operation(skip_separator(hash + 1), &kind)) {
+        if (*hash == '#' && is_plain_record(skip_separator(hash + 1))) {
             *hash = ' ';
+            lines->drops_hashes = true;
         }
     }
+    return lines->drops_hashes;
 }
 
 static void replace_returns(const struct input *input)

@@ -18,7 +18,8 @@ bool lines_start(struct lines *lines, struct input *input, struct error *error);
 /* Takes the next chunk, which is empty at the end of the input. */
 bool lines_refill(struct lines *lines, struct input *input, struct error *error);
 
-/* Blanks out a '#' that stands before a record, in this chunk and all later ones. */
-void lines_drop_hashes(struct lines *lines);
+/* Blanks out a '#' that stands before a record, in this chunk and all later ones.
+ * False, and of no effect, if this chunk has none. */
+bool lines_drop_hashes(struct lines *lines);
 
 #endif

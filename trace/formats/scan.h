@@ -51,6 +51,9 @@ ALWAYS_INLINE const char *skip_blanks(const char *text)
 /* Two delimiters are not one separator: an empty field must not shift the columns. */
 ALWAYS_INLINE const char *skip_separator(const char *text)
 {
+    if (LIKELY(*text == ' ' && !char_is(text[1], CHAR_BLANK | CHAR_DELIMITER))) {
+        return text + 1;
+    }
     text = skip_blanks(text);
     return char_is(*text, CHAR_DELIMITER) ? skip_blanks(text + 1) : text;
 }
@@ -108,21 +111,40 @@ ALWAYS_INLINE const char *scan_digits(const char *text, unsigned base, uint64_t 
     return *value < base ? scan_more_digits(text + 1, base, value) : NULL;
 }
 
-ALWAYS_INLINE const char *scan_hex(const char *text, uint64_t *value)
+ALWAYS_INLINE const char *scan_bare_hex(const char *text, uint64_t *value)
 {
-    if (has_hex_prefix(text)) {
-        text += 2;
+    if (!scan_eight_hex(text, value)) {
+        return scan_digits(text, 16, value);
     }
-    return scan_eight_hex(text, value) ? scan_more_digits(text + 8, 16, value)
-                                       : scan_digits(text, 16, value);
+    /* Eight more digits cannot overflow. */
+#pragma GCC unroll 8
+    for (size_t i = 8; i < 16; i++) {
+        unsigned digit = digit_value(text[i]);
+        if (digit >= 16) {
+            return text + i;
+        }
+        *value = *value << 4 | digit;
+    }
+    return scan_more_digits(text + 16, 16, value);
 }
 
 /* A whole field. One that starts with 0x is hex, whatever the base. */
 ALWAYS_INLINE const char *scan_number(const char *text, unsigned base, uint64_t *value)
 {
-    text =
-        base == 16 || has_hex_prefix(text) ? scan_hex(text, value) : scan_digits(text, base, value);
+    /* Branches, because an offset computed from the prefix would delay every later load. */
+    if (has_hex_prefix(text)) {
+        text = scan_bare_hex(text + 2, value);
+    } else {
+        text = base == 16 ? scan_bare_hex(text, value) : scan_digits(text, base, value);
+    }
     return text && at_field_end(text) ? text : NULL;
+}
+
+/* For sizes, most of which are one digit. */
+ALWAYS_INLINE const char *scan_short_number(const char *text, unsigned base, uint64_t *value)
+{
+    *value = digit_value(*text);
+    return LIKELY(*value < base && text[1] == '\n') ? text + 1 : scan_number(text, base, value);
 }
 
 const char *scan_operation_word(const char *text, uint8_t *kind);

@@ -30,6 +30,17 @@ static struct field take_field(const char *text)
     return field;
 }
 
+/* A semicolon after a space is a separator only if a lone number or operation follows. */
+static bool starts_comment(const char *text)
+{
+    if (*text != ';' || text[-1] != ' ') {
+        return false;
+    }
+    struct field next = take_field(skip_blanks(text + 1));
+    const char *after = skip_blanks(next.text + next.length);
+    return !(next.is_number || next.is_operation) || !at_field_end(after);
+}
+
 static struct row split(const char *line)
 {
     struct row row = {.operation = NO_COLUMN, .number = NO_COLUMN};
@@ -44,9 +55,8 @@ static struct row split(const char *line)
         }
         row.fields[row.count++] = field;
         text = skip_blanks(text + field.length);
-        if (*text == ';' && text[-1] == ' ' && !take_field(skip_blanks(text + 1)).is_number &&
-            row.number != NO_COLUMN) {
-            break; /* a comment, not a separator */
+        if (row.number != NO_COLUMN && starts_comment(text)) {
+            break;
         }
         text = skip_separator(text);
     }
@@ -289,7 +299,8 @@ bool survey_allows_title(const struct survey *survey, const char *line)
     for (size_t i = 0; i < MIN_OF(row.count, record.count); i++) {
         struct field field = row.fields[i];
         struct field model = record.fields[i];
-        bool is_lone_letter = field.length == 1 && model.length == 1 && i == 0;
+        bool is_lone_letter = i == 0 && field.length == 1 && model.length == 1 &&
+                              (row.count > 1 || model.is_number || field.is_operation);
         bool is_like_number = model.is_number && row.count == record.count &&
                               isdigit((uint8_t)field.text[*field.text == '-']) &&
                               (field.length >= 5 || row.count == 1 || row.operation != NO_COLUMN);

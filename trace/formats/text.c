@@ -151,10 +151,30 @@ static void survey_chunk(struct text_source *text, struct survey *survey)
 {
     struct lines *lines = &text->lines;
     survey_text(survey, text->file.source.name, lines->next, lines->end);
-    if (survey->operation == NO_COLUMN && survey->records < 3 && survey->column_count != 1 &&
-        !is_most(survey, survey->columns[0].labels)) {
-        lines_drop_hashes(lines);
+    bool has_records = survey->operation != NO_COLUMN || survey->column_count == 1 ||
+                       is_most(survey, survey->columns[0].labels) || survey->records > 2;
+    if (!has_records && lines_drop_hashes(lines)) {
+        source_add_note(&text->file.source, "Assumed that the '#' before each record is part of "
+                                            "the format, and marks no comment.");
         survey_text(survey, text->file.source.name, lines->next, lines->end);
+    }
+}
+
+/* Surveys the first chunk that holds more than comments. */
+static bool survey_start(struct text_source *text, struct survey *survey, struct error *error)
+{
+    if (!lines_start(&text->lines, text->file.input, error)) {
+        return fail_at_line(text, error);
+    }
+    for (;;) {
+        survey_chunk(text, survey);
+        pass_filler(&text->lines);
+        if (text->lines.next < text->lines.end || text->file.input->ended) {
+            return true;
+        }
+        if (!refill(text, error)) {
+            return false;
+        }
     }
 }
 
@@ -167,7 +187,6 @@ static bool refuse_unknown(struct text_source *text, const struct survey *survey
         return FAIL(error, "%s: %s", survey->name, hint);
     }
     const char *culprit = survey->crowded ? survey->crowded : survey->grouped;
-    pass_filler(lines);
     if (lines->next == lines->end) {
         return FAIL(error, "%s: the file holds no accesses, only comments and blank lines",
                     survey->name);
@@ -227,10 +246,9 @@ static bool start(struct text_source *text, const struct trace_format *format, c
 {
     struct source *source = &text->file.source;
     struct survey survey;
-    if (!lines_start(&text->lines, text->file.input, error)) {
-        return fail_at_line(text, error);
+    if (!survey_start(text, &survey, error)) {
+        return false;
     }
-    survey_chunk(text, &survey);
     text->plan = (struct plan){.source = source, .is_named = format != NULL, .count = 1};
     if (!format && (explain_foreign_text(&survey) || !(format = detect(&survey)))) {
         return refuse_unknown(text, &survey, error);

@@ -32,6 +32,9 @@ static bool has_hex_sizes(const struct survey *survey)
 static bool recognises(const struct survey *survey)
 {
     const struct column_facts *letters = &survey->columns[0];
+    if (survey_name_ends_in(survey, ".xdin") && survey->column_count >= 3) {
+        return true;
+    }
     if (survey->operation != 0 || letters->words ||
         letters->letters & ~(COMMON_LETTERS | OWN_LETTERS) ||
         !is_most(survey, survey->columns[1].numbers) ||
@@ -60,14 +63,19 @@ static const char *parse(struct parser *parser, const char *line, struct access 
     }
     uint64_t size = 0;
     uint8_t kind = dinero_kind(label);
-    text = skip_separator(text);
-    text = scan_digits(text + (has_hex_prefix(text) ? 2 : 0), 16, &size);
-    if (!text || !at_field_end(text) || size > MAX_ACCESS_SIZE ||
-        (size == 0 && kind < ACCESS_COPY_BACK)) {
+    text = scan_short_number(skip_separator(text), 16, &size);
+    if (!text || size > MAX_ACCESS_SIZE || (size == 0 && kind < ACCESS_COPY_BACK)) {
         return complain(parser, "expected a size in hex, from 1 to ffff");
     }
     *access = (struct access){address, 0, size, kind, 0};
     return text;
+}
+
+static void add_course(struct plan *plan, enum column_role address, enum column_role size)
+{
+    struct columns columns = {.roles = {COLUMN_OPERATION, address}};
+    columns_set(&columns, 2, size);
+    plan_add(plan, &course_format, columns);
 }
 
 /* Without 0x, and with sizes that are powers of two or letters that only Dinero uses, a file is
@@ -84,18 +92,20 @@ static bool plan(const struct survey *survey, const char *columns, struct plan *
     }
     source_add_note(plan->source, "Assumed extended din: the address is hex, and the third column "
                                   "is the size, in hex too.");
-    bool has_own_letters = survey->columns[0].letters & OWN_LETTERS;
+    uint32_t letters = survey->columns[0].letters;
     bool has_usual_sizes = 10 * sizes->hex_powers >= 9 * sizes->numbers;
-    if (!has_own_letters && (addresses->prefixed || !has_usual_sizes)) {
-        plan_add(plan, &course_format, (struct columns){2, {COLUMN_OPERATION, COLUMN_HEX}});
-        if (could_be_decimal(sizes)) {
-            plan_add(plan, &course_format,
-                     (struct columns){3, {COLUMN_OPERATION, COLUMN_HEX, COLUMN_SIZE}});
-        }
+    if (!(letters & OWN_LETTERS) && (addresses->prefixed || !has_usual_sizes)) {
+        add_course(plan, COLUMN_HEX, COLUMN_SKIP);
+    }
+    if (could_be_decimal(sizes) && (addresses->prefixed || sizes->hex_powers < sizes->numbers) &&
+        !(letters & OWN_LETTERS && sizes->largest > 0x15)) {
+        add_course(plan, COLUMN_HEX, COLUMN_SIZE);
+    }
+    if (letters & LETTER('m')) {
+        add_course(plan, COLUMN_HEX, COLUMN_HEX_SIZE); /* where m is a modify, not a read */
     }
     if (looks_decimal(addresses)) {
-        plan_add(plan, &course_format,
-                 (struct columns){3, {COLUMN_OPERATION, COLUMN_DECIMAL, COLUMN_SIZE}});
+        add_course(plan, COLUMN_DECIMAL, COLUMN_SIZE);
     }
     return true;
 }
