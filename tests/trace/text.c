@@ -150,7 +150,7 @@ TEST(hex_or_decimal)
     check("0x10\n32\n", "addresses: R10+1 R20+1 or addresses:hex");
     check("r 100\nw 200\n", "course: R100+1 W200+1 or course:op,decimal");
     check("0 7 12345678912\n1 9 4096\n",
-          "course: R2dfdc1c40+1 W1000+1 or course:op,skip,hex or din");
+          "course: R2dfdc1c40+1 W1000+1 or course:op,hex or course:op,skip,hex or din");
     check("00000000000000000000000110100000\n", "addresses: R1a0+1");
     check("18446744073709551615\n", "addresses: Rffffffffffffffff+1 or addresses:hex");
 }
