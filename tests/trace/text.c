@@ -138,6 +138,7 @@ TEST(further_columns)
     check("R 1a0 4\nM 2b0 4\n", "xdin: R1a0+4 R2b0+4 or course:op,hex,hexsize");
     check("thread,pc,op,addr,size\n5,401000,r,1a0,3\n9,401004,w,2b0,10\n",
           "course: R1a0+3@401000 W2b0+10@401004/1");
+    check("0 1 0x1a0\n1 0 0x2b0\n", "course: R1a0+1 W2b0+1 or course:skip,op,hex or din");
     check("r 0x401000 0x1a0\n", "course: R401000+1 or course:op,skip,hex");
 }
 

@@ -89,9 +89,10 @@ void columns_describe(const struct columns *columns, char *text, size_t room)
     }
 }
 
-ALWAYS_INLINE const char *scan_size(const char *text, unsigned base, struct access *access)
+ALWAYS_INLINE const char *scan_size(struct parser *parser, const char *text, unsigned base, struct access *access)
 {
-    if (at_last_field(text)) {
+    if (UNLIKELY(at_last_field(text))) {
+        parser->remark = "Some lines have no size; each was taken as 1 byte.";
         return text;
     }
     uint64_t size = 0;
@@ -108,7 +109,7 @@ static NEVER_INLINE const char *scan_rare_column(struct parser *parser, unsigned
     case COLUMN_BINARY:
         return scan_number(text, 2, &access->address);
     case COLUMN_HEX_SIZE:
-        return scan_size(text, 16, access);
+        return scan_size(parser, text, 16, access);
     case COLUMN_THREAD:
         text = scan_number(text, 10, &id);
         if (!text || !parser_switch_thread(parser, id)) {
@@ -134,7 +135,7 @@ ALWAYS_INLINE const char *scan_column(struct parser *parser, unsigned role, cons
         return LIKELY(end) ? end : scan_words(text, "(nil)"); /* printf's %p for address 0 */
     }
     if (role == COLUMN_SIZE) {
-        return scan_size(text, 10, access);
+        return scan_size(parser, text, 10, access);
     }
     if (role == COLUMN_DECIMAL) {
         text = scan_number(text, 10, &address);

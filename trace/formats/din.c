@@ -15,10 +15,14 @@ static bool recognises(const struct survey *survey)
         !is_most(survey, survey->columns[1].numbers) || survey->grouped) {
         return false;
     }
-    return survey_name_ends_in(survey, ".din") ||
-           (guess_operation(survey) == 0 && guess_address(survey) == 1 &&
+    if (survey_name_ends_in(survey, ".din")) {
+        return true;
+    }
+    bool has_rare_labels = labels->largest > 2;
+    return (!has_rare_labels || labels->zeros > 0) &&
+           guess_operation(survey) == 0 && guess_address(survey) == 1 &&
             !looks_decimal(&survey->columns[1]) &&
-            (!is_most(survey, survey->columns[2].numbers) || labels->largest > 2));
+            (!is_most(survey, survey->columns[2].numbers) || has_rare_labels);
 }
 
 static const char *parse(struct parser *parser, const char *line, struct access *access)

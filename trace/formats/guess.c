@@ -14,6 +14,11 @@ static int find_titled(const struct survey *survey, enum column_role title)
     return NO_COLUMN;
 }
 
+static bool holds_flags(const struct survey *survey, const struct column_facts *column)
+{
+    return is_most(survey, column->labels) && column->zeros > 0 && column->largest <= 1;
+}
+
 /* Digits stand for operations in the first column, as in din, or where they are 0 and 1. */
 int guess_operation(const struct survey *survey)
 {
@@ -26,7 +31,7 @@ int guess_operation(const struct survey *survey)
     for (size_t i = 0; i < survey->column_count; i++) {
         const struct column_facts *column = &survey->columns[i];
         if (is_most(survey, column->labels) && column->title == COLUMN_SKIP &&
-            (i == 0 || (column->zeros > 0 && column->largest <= 1))) {
+            (i == 0 || holds_flags(survey, column))) {
             return (int)i;
         }
     }
@@ -183,6 +188,21 @@ static void add_other_addresses(const struct survey *survey, int address, struct
     }
 }
 
+/* Of two columns of 0 and 1, either may be the core and the other the operation. */
+static void add_other_operations(const struct survey *survey, struct plan *plan)
+{
+    int operation = guess_operation(survey);
+    for (int i = operation + 1; operation != survey->operation && i < MAX_COLUMNS; i++) {
+        struct columns columns = plan->readings[0].columns;
+        if (columns.roles[i] == COLUMN_SKIP && holds_flags(survey, &survey->columns[i]) &&
+            i < guess_address(survey)) {
+            columns_set(&columns, operation, COLUMN_SKIP);
+            columns_set(&columns, i, COLUMN_OPERATION);
+            plan_add(plan, plan->readings[0].format, columns);
+        }
+    }
+}
+
 /* A size stands next to the address. */
 static int guess_size(const struct survey *survey, const struct columns *columns, int address)
 {
@@ -225,6 +245,7 @@ static void guess_without_header(const struct survey *survey, int address, struc
         add_variation(plan, size, COLUMN_SIZE);
     }
     add_other_addresses(survey, address, plan);
+    add_other_operations(survey, plan);
 }
 
 /* `base` is COLUMN_SKIP unless the user has given it. */

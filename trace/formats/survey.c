@@ -148,7 +148,7 @@ static void count_field(struct column_facts *facts, struct column_history *histo
     facts->present += field.length > 0;
     facts->words += field.length > 1 && !field.is_number;
     if (field.length == 1 && isalpha((uint8_t)*field.text)) {
-        facts->letters |= 1U << ((*field.text | 0x20) - 'a');
+        facts->letters |= LETTER(*field.text | 0x20);
     }
     if (field.is_number) {
         count_spelling(facts, field);

@@ -10,6 +10,8 @@ enum {
     NO_COLUMN = -1
 };
 
+#define LETTER(letter) (1U << ((letter) - 'a'))
+
 /* Each is a count of records, unless it says otherwise. */
 struct column_facts {
     size_t present;
@@ -28,7 +30,7 @@ struct column_facts {
     size_t busiest_digits; /* the most digits other than 0 in one number */
     size_t distinct;       /* values, as far as a 64-bit filter tells */
     uint64_t largest;      /* read as hex */
-    uint32_t letters;      /* the one-letter fields seen, a bit each from 'a' */
+    uint32_t letters;      /* the one-letter fields seen, a LETTER each */
     size_t words;          /* fields of more than one character that are no numbers */
     bool is_titled;        /* a header names it; then `title` is what the name means */
     enum column_role title;

@@ -3,8 +3,6 @@
 #include "trace/formats/guess.h"
 #include "trace/formats/scan.h"
 
-#define LETTER(letter) (1U << ((letter) - 'a'))
-
 enum {
     COMMON_LETTERS = LETTER('r') | LETTER('w'),
     OWN_LETTERS = LETTER('i') | LETTER('m') | LETTER('c') | LETTER('v'),
