@@ -1,0 +1,46 @@
+#include "sim/policy/replace.h"
+
+/* No balanced tree has 12 leaves, and no two groups fit in four ways. */
+static enum policy_kind kind_for_ways(enum policy_kind kind, uint32_t ways)
+{
+    if (kind == POLICY_PLRU && !IS_POWER_OF_TWO(ways)) {
+        return POLICY_GROUPED_PLRU;
+    }
+    return kind == POLICY_GROUPED_PLRU && ways <= PLRU_GROUP ? POLICY_PLRU : kind;
+}
+
+struct replacer replacer_new(const struct policy *policy, const struct policy *rival, uint32_t ways,
+                             uint32_t rare_odds, uint64_t seed)
+{
+    struct replacer replacer = {
+        .kind = kind_for_ways(policy->kind, ways),
+        .ways = ways,
+        .way_mask = ways < MAX_PACKED_WAYS ? (UINT32_C(1) << ways) - 1 : UINT32_MAX,
+        .selector = DUEL_SELECTOR_START,
+        .rare_odds = rare_odds,
+        .random = seed,
+        .rules = {policy->qlru, rival ? rival->qlru : policy->qlru},
+    };
+    if (replacer.kind == POLICY_PLRU || replacer.kind == POLICY_GROUPED_PLRU) {
+        for (uint32_t way = 0; way < ways; way++) {
+            replacer.paths[way] =
+                replacer.kind == POLICY_PLRU ? plru_path_to(way, ways) : grouped_plru_path_to(way);
+        }
+    }
+    return replacer;
+}
+
+uint64_t replacer_reset_state(const struct replacer *replacer)
+{
+    switch (replacer->kind) {
+    case POLICY_LRU:
+    case POLICY_FIFO:
+        return lru_reset(replacer->ways);
+    case POLICY_GROUPED_PLRU:
+        return grouped_plru_reset(replacer->ways);
+    case POLICY_QLRU:
+        return QLRU_RESET;
+    default:
+        return 0;
+    }
+}

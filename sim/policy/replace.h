@@ -1,0 +1,101 @@
+/* Runs any policy over a set whose whole state is one word. */
+#ifndef SIM_POLICY_REPLACE_H
+#define SIM_POLICY_REPLACE_H
+
+#include "sim/policy/dueling.h"
+#include "sim/policy/plru.h"
+#include "sim/policy/qlru.h"
+#include "trace/base/random.h"
+
+/* What all sets of one cache share. */
+struct replacer {
+    enum policy_kind kind;
+    uint32_t ways;
+    uint32_t way_mask;
+    uint32_t selector;
+    uint32_t rare_odds;
+    uint64_t random;
+    struct qlru_rules rules[2]; /* the policy's, then its rival's */
+    struct plru_path paths[MAX_PACKED_WAYS];
+};
+
+struct set_order {
+    uint64_t state;
+    uint32_t valid; /* one bit per way */
+    uint8_t duel_role;
+} __attribute__((packed));
+
+/* `rival` is NULL without set dueling. One new line in `rare_odds` gets a QLRU's rare age. */
+struct replacer replacer_new(const struct policy *policy, const struct policy *rival, uint32_t ways,
+                             uint32_t rare_odds, uint64_t seed);
+uint64_t replacer_reset_state(const struct replacer *replacer);
+
+ALWAYS_INLINE const struct qlru_rules *replacer_rules(const struct replacer *replacer,
+                                                      const struct set_order *set)
+{
+    return &replacer->rules[duel_uses_rival(replacer->selector, set->duel_role)];
+}
+
+ALWAYS_INLINE void replacer_hit(const struct replacer *replacer, struct set_order *set,
+                                uint32_t way)
+{
+    if (replacer->kind == POLICY_PLRU) {
+        set->state = plru_touch(set->state, replacer->paths[way]);
+    } else if (replacer->kind == POLICY_LRU) {
+        set->state = lru_touch(set->state, way);
+    } else if (replacer->kind == POLICY_QLRU) {
+        set->state = qlru_hit(replacer_rules(replacer, set), set->state, replacer->way_mask, way);
+    } else if (replacer->kind == POLICY_GROUPED_PLRU) {
+        set->state = grouped_plru_touch(set->state, way, replacer->paths[way]);
+    }
+}
+
+ALWAYS_INLINE uint32_t replacer_insert_qlru(struct replacer *replacer, struct set_order *set,
+                                            uint32_t empty_ways)
+{
+    replacer->selector = duel_after_insertion(replacer->selector, set->duel_role);
+    const struct qlru_rules *rules = replacer_rules(replacer, set);
+    bool rare = rules->rare_new_age != rules->new_age &&
+                random_below(&replacer->random, replacer->rare_odds) == 0;
+    uint64_t state = set->state;
+    uint32_t way = qlru_insert(rules, &state, replacer->way_mask, empty_ways,
+                               rare ? rules->rare_new_age : rules->new_age);
+    set->state = state;
+    return way;
+}
+
+/* Chooses the way for a new line. The PLRU trees, like the hardware, ignore empty ways. */
+ALWAYS_INLINE uint32_t replacer_insert(struct replacer *replacer, struct set_order *set)
+{
+    uint32_t empty_ways = ~set->valid & replacer->way_mask;
+    uint32_t way;
+    if (replacer->kind == POLICY_QLRU) {
+        way = replacer_insert_qlru(replacer, set, empty_ways);
+    } else if (replacer->kind == POLICY_PLRU) {
+        way = plru_victim(set->state, replacer->ways);
+        set->state = plru_touch(set->state, replacer->paths[way]);
+    } else if (replacer->kind == POLICY_GROUPED_PLRU) {
+        way = grouped_plru_victim(set->state, replacer->ways);
+        set->state = grouped_plru_touch(set->state, way, replacer->paths[way]);
+    } else if (replacer->kind == POLICY_RANDOM) {
+        way = empty_ways ? (uint32_t)__builtin_ctz(empty_ways)
+                         : random_below(&replacer->random, replacer->ways);
+    } else {
+        way = empty_ways ? (uint32_t)__builtin_ctz(empty_ways)
+                         : lru_oldest(set->state, replacer->ways);
+        set->state = lru_touch(set->state, way);
+    }
+    set->valid |= UINT32_C(1) << way;
+    return way;
+}
+
+ALWAYS_INLINE void replacer_remove(const struct replacer *replacer, struct set_order *set,
+                                   uint32_t way)
+{
+    set->valid &= ~(UINT32_C(1) << way);
+    if (replacer->kind == POLICY_QLRU) {
+        set->state = qlru_with_age(set->state, way, 3);
+    }
+}
+
+#endif
