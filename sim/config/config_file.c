@@ -1,0 +1,196 @@
+#include "sim/config/config_file.h"
+
+#include "sim/config/keys.h"
+#include "trace/base/number.h"
+
+#include <errno.h>
+#include <ini.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+/* More than there are sections and keys, and each may appear only once. */
+enum {
+    MAX_SEEN = 256
+};
+
+struct seen {
+    const char *section;
+    char key[32]; /* empty for the section's heading */
+    int line;
+};
+
+struct reading {
+    char *rest;
+    int line;
+    const char *section;
+    bool failed;
+    struct machine *machine;
+    struct error *error;
+    struct seen seen[MAX_SEEN];
+    size_t seen_count;
+};
+
+static int line_of(const struct reading *reading, const char *section, const char *key)
+{
+    for (size_t i = 0; i < reading->seen_count; i++) {
+        const struct seen *seen = &reading->seen[i];
+        if (strcmp(seen->section, section) == 0 && strcasecmp(seen->key, key) == 0) {
+            return seen->line;
+        }
+    }
+    return 0;
+}
+
+static bool remember(struct reading *reading, const char *key)
+{
+    int earlier = line_of(reading, reading->section, key);
+    if (earlier) {
+        return FAIL(reading->error, "[%s]%s%s was already given on line %d", reading->section,
+                    *key ? " " : "", key, earlier);
+    }
+    struct seen *seen = &reading->seen[reading->seen_count++];
+    *seen = (struct seen){.section = reading->section, .line = reading->line};
+    snprintf(seen->key, sizeof seen->key, "%s", key);
+    return true;
+}
+
+static bool enter_section(struct reading *reading, char *heading)
+{
+    size_t length = strlen(heading);
+    if (heading[length - 1] != ']') {
+        return FAIL(reading->error, "expected a heading such as [L1D], alone on its line");
+    }
+    heading[length - 1] = '\0';
+    reading->section = machine_section_name(trim(heading + 1), reading->error);
+    for (int id = 0; reading->section && id < LEVEL_COUNT; id++) {
+        reading->machine->levels[id].present |= strcmp(reading->section, level_sections[id]) == 0;
+    }
+    return reading->section && remember(reading, "");
+}
+
+/* Takes the next line, whether it ends in LF, CRLF or CR. */
+static char *take_line(struct reading *reading)
+{
+    char *line = reading->rest;
+    char *end = line + strcspn(line, "\r\n");
+    reading->rest = *end ? end + (strncmp(end, "\r\n", 2) == 0 ? 2 : 1) : NULL;
+    *end = '\0';
+    reading->line++;
+    return line;
+}
+
+/* Pasted text brings byte-order marks and no-break spaces, which mean nothing here. */
+static void blank_out(char *line, const char *character)
+{
+    for (char *at; (at = strstr(line, character));) {
+        *at = ' ';
+        const char *after = at + strlen(character);
+        memmove(at + 1, after, strlen(after) + 1);
+    }
+}
+
+static char *without_comment(char *line)
+{
+    blank_out(line, "\ufeff");
+    blank_out(line, "\u00a0");
+    line[strcspn(line, ";#")] = '\0';
+    return trim(line);
+}
+
+/* Hands inih one clean "key = value" at a time. By itself it would join an indented line to the
+ * one before, keep a # comment in a value, split a long line, and pass over an empty section. */
+static char *next_setting(char *buffer, int size, void *context)
+{
+    struct reading *reading = context;
+    while (reading->rest && !reading->failed) {
+        char *line = without_comment(take_line(reading));
+        bool is_title = !reading->section && !strchr(line, '=');
+        if (*line == '[') {
+            reading->failed = !enter_section(reading, line);
+        } else if (!*line || is_title) {
+            continue;
+        } else if (!strpbrk(line, "=:")) {
+            reading->failed = !FAIL(reading->error, "expected key = value, not '%.80s'", line);
+        } else if (snprintf(buffer, size, "%s", line) >= size) {
+            reading->failed = !FAIL(reading->error, "a setting is at most %d bytes", size - 1);
+        } else {
+            return buffer;
+        }
+    }
+    return NULL;
+}
+
+static bool apply(struct reading *reading, const char *key, const char *value)
+{
+    if (!reading->section) {
+        return FAIL(reading->error, "'%.80s' comes before any section such as [L1D]", key);
+    }
+    char unquoted[INI_MAX_LINE];
+    size_t length = strlen(value);
+    if (length >= 2 && (*value == '"' || *value == '\'') && value[length - 1] == *value) {
+        snprintf(unquoted, sizeof unquoted, "%.*s", (int)length - 2, value + 1);
+        value = unquoted;
+    }
+    return machine_set(reading->machine, reading->section, key, value, reading->error) &&
+           remember(reading, key);
+}
+
+static int take_setting(void *context, const char *section, const char *key, const char *value)
+{
+    (void)section;
+    struct reading *reading = context;
+    reading->failed = !apply(reading, key, value);
+    return !reading->failed;
+}
+
+static bool parse(struct reading *reading, const char *path)
+{
+    struct error *error = reading->error;
+    error_set(error, "expected key = value");
+    if (ini_parse_stream(next_setting, reading, take_setting, reading) != 0 || reading->failed) {
+        return FAIL_AT(error, "%s:%d", path, reading->line);
+    }
+    const char *culprit;
+    if (machine_check(reading->machine, &culprit, error)) {
+        return true;
+    }
+    int line = line_of(reading, culprit, "");
+    return line ? FAIL_AT(error, "%s:%d", path, line) : FAIL_AT(error, "%s", path);
+}
+
+bool config_parse(const char *text, size_t length, const char *path, struct machine *machine,
+                  struct error *error)
+{
+    if (memchr(text, '\0', length)) {
+        return FAIL(error, "%s: not a config: it is binary or UTF-16; save it as UTF-8 text", path);
+    }
+    if (length > MAX_CONFIG_BYTES) {
+        return FAIL(error, "%s: too large for a config, which is at most 1 MiB", path);
+    }
+    char *copy = strndup(text, length);
+    if (!copy) {
+        return out_of_memory(error);
+    }
+    *machine = machine_blank();
+    snprintf(machine->name, sizeof machine->name, "%s", basename(path));
+    bool parsed = parse(&(struct reading){.rest = copy, .machine = machine, .error = error}, path);
+    free(copy);
+    return parsed;
+}
+
+bool config_read(const char *path, struct machine *machine, struct error *error)
+{
+    FILE *file = fopen(path, "rbe");
+    if (!file) {
+        return FAIL(error, "%s: %s", path, strerror(errno));
+    }
+    char *text = malloc(MAX_CONFIG_BYTES + 1);
+    size_t length = text ? fread(text, 1, MAX_CONFIG_BYTES + 1, file) : 0;
+    bool parsed = text && !ferror(file) ? config_parse(text, length, path, machine, error)
+                                        : FAIL(error, "%s: %s", path, strerror(errno));
+    free(text);
+    fclose(file);
+    return parsed;
+}

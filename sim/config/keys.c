@@ -1,0 +1,314 @@
+#include "sim/config/keys.h"
+
+#include "trace/access.h"
+#include "trace/base/nearest.h"
+#include "trace/base/number.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+enum {
+    LONGEST_SETTING = 256
+};
+
+struct key {
+    const char *name;
+    bool (*parse)(const struct key *key, const char *text, void *field, struct error *error);
+    size_t offset;
+    uint64_t least;
+    uint64_t most;              /* for a choice, the number of choices */
+    const char *const *choices; /* in the order of the field's enum */
+};
+
+static bool parse_text(const struct key *key, const char *text, void *field, struct error *error)
+{
+    if (strlen(text) >= MACHINE_TEXT) {
+        return FAIL(error, "the %s is longer than %d bytes", key->name, MACHINE_TEXT - 1);
+    }
+    memcpy(field, text, strlen(text) + 1);
+    return true;
+}
+
+static bool parse_large(const struct key *key, const char *text, void *field, struct error *error)
+{
+    return parse_count_between(text, key->least, key->most, field, error);
+}
+
+static bool parse_small(const struct key *key, const char *text, void *field, struct error *error)
+{
+    uint64_t value;
+    if (!parse_large(key, text, &value, error)) {
+        return false;
+    }
+    *(uint32_t *)field = (uint32_t)value;
+    return true;
+}
+
+static bool parse_ways(const struct key *key, const char *text, void *field, struct error *error)
+{
+    if (strcasecmp(text, "full") == 0) {
+        *(uint32_t *)field = ALL_WAYS;
+        return true;
+    }
+    return parse_small(key, text, field, error);
+}
+
+static bool parse_page(const struct key *key, const char *text, void *field, struct error *error)
+{
+    uint64_t *page = field;
+    if (!parse_count(text, page, error) || (*page != key->least && *page != key->most)) {
+        return FAIL(error, "'%.80s' is neither 4K nor 2M", text);
+    }
+    return true;
+}
+
+static bool parse_figure(const struct key *key, const char *text, void *field, struct error *error)
+{
+    if (!parse_real(text, field, error)) {
+        return false;
+    }
+    return *(double *)field <= (double)key->most ||
+           FAIL(error, "%s is over the limit of %s", text, format_count(key->most).text);
+}
+
+static bool parse_yes_no(const struct key *key, const char *text, void *field, struct error *error)
+{
+    (void)key;
+    return parse_switch(text, field, error);
+}
+
+static bool parse_sharing(const struct key *key, const char *text, void *field, struct error *error)
+{
+    bool shared;
+    bool parsed = parse_yes_no(key, text, &shared, error);
+    *(enum sharing *)field = shared ? SHARED_YES : SHARED_NO;
+    return parsed;
+}
+
+static bool parse_choice(const struct key *key, const char *text, void *field, struct error *error)
+{
+    int choice = find_name(key->choices, key->most, sizeof(char *), text, "value", error);
+    if (choice >= 0) {
+        *(unsigned *)field = choice;
+    }
+    return choice >= 0;
+}
+
+static bool parse_duel(const struct key *key, const char *text, void *field, struct error *error)
+{
+    (void)key;
+    *(struct policy *)field = (struct policy){0};
+    return strcasecmp(text, "none") == 0 || policy_parse(text, field, error);
+}
+
+/* The field is the whole level, since the choice of policy also decides about dueling. */
+static bool parse_policy(const struct key *key, const char *text, void *field, struct error *error)
+{
+    struct level_config *level = field;
+    if (strcasecmp(text, "drrip") == 0) {
+        return policy_parse("srrip", &level->policy, error) &&
+               parse_duel(key, "brrip", &level->duel, error);
+    }
+    return policy_parse(text, &level->policy, error);
+}
+
+static bool parse_prefetchers(const struct key *key, const char *text, void *field,
+                              struct error *error)
+{
+    (void)key;
+    uint32_t *enabled = field;
+    *enabled = 0;
+    if (strcasecmp(text, "none") == 0) {
+        return true;
+    }
+    char names[LONGEST_SETTING];
+    snprintf(names, sizeof names, "%s", text);
+    char *rest = names;
+    for (const char *name; (name = strtok_r(rest, ",+ \t", &rest));) {
+        int id = FIND_NAME(prefetcher_names, name, "prefetcher", error);
+        if (id < 0) {
+            return false;
+        }
+        *enabled |= 1U << id;
+    }
+    return true;
+}
+
+static const char *const write_names[] = {"back", "through"};
+static const char *const index_names[] = {"plain", "xor", "sliced", "coffee-lake"};
+static const char *const tlb_index_names[] = {"plain", "xor"};
+static const char *const mapping_names[] = {"identity", "random"};
+static const char *const boundary_names[] = {"4K", "page", "none"};
+static const char *const trigger_names[] = {"miss", "ascending"};
+
+#define MACHINE(field) offsetof(struct machine, field)
+#define LEVEL(field) offsetof(struct level_config, field)
+#define TLB(field) offsetof(struct tlb_config, field)
+#define ANY 0, 0, NULL
+#define BETWEEN(least, most) least, most, NULL
+#define ONE_OF(names) 0, COUNT_OF(names), names
+
+static const struct key machine_keys[] = {
+    {"name", parse_text, MACHINE(name), ANY},
+    {"description", parse_text, MACHINE(description), ANY},
+    {"pmu", parse_text, MACHINE(pmu), ANY},
+    {"cores", parse_small, MACHINE(cores), BETWEEN(1, MAX_THREADS)},
+    {"page", parse_page, MACHINE(page), BETWEEN(SMALL_PAGE, HUGE_PAGE)},
+    {"mapping", parse_choice, MACHINE(mapping), ONE_OF(mapping_names)},
+    {"seed", parse_large, MACHINE(seed), BETWEEN(0, UINT64_MAX)},
+    {"page_walks", parse_yes_no, MACHINE(page_walks), ANY},
+    {"software_prefetch", parse_yes_no, MACHINE(software_prefetch), ANY},
+    {"non_temporal", parse_yes_no, MACHINE(non_temporal), ANY},
+    {"ghz", parse_figure, MACHINE(ghz), BETWEEN(0, 100)},
+    {"flops_per_cycle", parse_figure, MACHINE(flops_per_cycle), BETWEEN(0, 100000)},
+};
+
+static const struct key memory_keys[] = {
+    {"latency", parse_figure, MACHINE(memory_latency), BETWEEN(0, 1000000000)},
+    {"bandwidth", parse_figure, MACHINE(memory_bandwidth), BETWEEN(0, 100000)},
+};
+
+static const struct key level_keys[] = {
+    {"size", parse_large, LEVEL(size), BETWEEN(1, MAX_CACHE_BYTES)},
+    {"ways", parse_ways, LEVEL(ways), BETWEEN(1, MAX_CACHE_LINES)},
+    {"line", parse_small, LEVEL(line), BETWEEN(1, MAX_LINE_BYTES)},
+    {"policy", parse_policy, 0, ANY},
+    {"write", parse_choice, LEVEL(write), ONE_OF(write_names)},
+    {"allocate", parse_yes_no, LEVEL(allocate), ANY},
+    {"inclusion", parse_choice, LEVEL(inclusion), ONE_OF(inclusion_names)},
+    {"prefetch", parse_prefetchers, LEVEL(prefetch.enabled), ANY},
+    {"latency", parse_figure, LEVEL(latency), BETWEEN(0, 1000000000)},
+    {"bandwidth", parse_figure, LEVEL(bandwidth), BETWEEN(0, 100000)},
+    {"shared", parse_sharing, LEVEL(shared), ANY},
+    {"duel", parse_duel, LEVEL(duel), ANY},
+    {"rare_odds", parse_small, LEVEL(rare_odds), BETWEEN(1, 65536)},
+    {"index", parse_choice, LEVEL(index), ONE_OF(index_names)},
+    {"slices", parse_small, LEVEL(slices), BETWEEN(1, 1024)},
+    {"xor_from_bit", parse_small, LEVEL(xor_from_bit), BETWEEN(0, 40)},
+    {"prefetch_on_stores", parse_yes_no, LEVEL(prefetch.on_stores), ANY},
+    {"next_line_trigger", parse_choice, LEVEL(prefetch.next_line_trigger), ONE_OF(trigger_names)},
+    {"next_line_boundary", parse_choice, LEVEL(prefetch.boundary[PREFETCHER_NEXT_LINE]),
+     ONE_OF(boundary_names)},
+    {"stride_limit", parse_small, LEVEL(prefetch.stride_limit), BETWEEN(1, 1 << 30)},
+    {"stride_distance", parse_small, LEVEL(prefetch.stride_distance),
+     BETWEEN(1, MAX_PREFETCH_DISTANCE)},
+    {"stride_boundary", parse_choice, LEVEL(prefetch.boundary[PREFETCHER_STRIDE]),
+     ONE_OF(boundary_names)},
+    {"streams", parse_small, LEVEL(prefetch.streams), BETWEEN(1, MAX_STREAMS)},
+    {"stream_window", parse_small, LEVEL(prefetch.stream_window), BETWEEN(1, 4096)},
+    {"stream_degree", parse_small, LEVEL(prefetch.stream_degree),
+     BETWEEN(1, MAX_PREFETCH_DISTANCE)},
+    {"stream_distance", parse_small, LEVEL(prefetch.stream_distance),
+     BETWEEN(1, MAX_PREFETCH_DISTANCE)},
+    {"stream_far_distance", parse_small, LEVEL(prefetch.stream_far_distance),
+     BETWEEN(0, MAX_PREFETCH_DISTANCE)},
+    {"stream_boundary", parse_choice, LEVEL(prefetch.boundary[PREFETCHER_STREAMER]),
+     ONE_OF(boundary_names)},
+};
+
+static const struct key tlb_keys[] = {
+    {"entries", parse_small, TLB(small.entries), BETWEEN(0, MAX_TLB_ENTRIES)},
+    {"ways", parse_ways, TLB(small.ways), BETWEEN(1, MAX_TLB_ENTRIES)},
+    {"huge_entries", parse_small, TLB(huge.entries), BETWEEN(0, MAX_TLB_ENTRIES)},
+    {"huge_ways", parse_ways, TLB(huge.ways), BETWEEN(1, MAX_TLB_ENTRIES)},
+    {"index", parse_choice, TLB(index), ONE_OF(tlb_index_names)},
+};
+
+static const struct section {
+    const char *name;
+    const struct key *keys;
+    size_t key_count;
+    size_t offset;
+} sections[] = {
+    {"machine", machine_keys, COUNT_OF(machine_keys), 0},
+    {"L1D", level_keys, COUNT_OF(level_keys), MACHINE(levels[LEVEL_L1D])},
+    {"L1I", level_keys, COUNT_OF(level_keys), MACHINE(levels[LEVEL_L1I])},
+    {"L2", level_keys, COUNT_OF(level_keys), MACHINE(levels[LEVEL_L2])},
+    {"L3", level_keys, COUNT_OF(level_keys), MACHINE(levels[LEVEL_L3])},
+    {"TLB1", tlb_keys, COUNT_OF(tlb_keys), MACHINE(tlbs[TLB_FIRST])},
+    {"TLB2", tlb_keys, COUNT_OF(tlb_keys), MACHINE(tlbs[TLB_SECOND])},
+    {"memory", memory_keys, COUNT_OF(memory_keys), 0},
+};
+
+const char *machine_section_name(const char *typed, struct error *error)
+{
+    int index = FIND_NAME(sections, typed, "section", error);
+    return index < 0 ? NULL : sections[index].name;
+}
+
+static void note_level_key(struct level_config *level, const struct key *key)
+{
+    level->present = true;
+    level->ways_given |= key->parse == parse_ways;
+}
+
+bool machine_set(struct machine *machine, const char *section_name, const char *key_name,
+                 const char *value, struct error *error)
+{
+    int index = FIND_NAME(sections, section_name, "section", error);
+    if (index < 0) {
+        return false;
+    }
+    const struct section *section = &sections[index];
+    index =
+        find_name(section->keys, section->key_count, sizeof(struct key), key_name, "key", error);
+    if (index < 0) {
+        return FAIL_AT(error, "[%s]", section->name);
+    }
+    const struct key *key = &section->keys[index];
+    if (!*value) {
+        return FAIL(error, "%s.%s has no value", section->name, key->name);
+    }
+    void *owner = (char *)machine + section->offset;
+    if (section->keys == level_keys) {
+        note_level_key(owner, key);
+    }
+    return key->parse(key, value, (char *)owner + key->offset, error) ||
+           FAIL_AT(error, "%s.%s", section->name, key->name);
+}
+
+static bool copy_setting(char copy[LONGEST_SETTING], const char *text, struct error *error)
+{
+    return snprintf(copy, LONGEST_SETTING, "%s", text) < LONGEST_SETTING ||
+           FAIL(error, "a setting is at most %d bytes long", LONGEST_SETTING - 1);
+}
+
+bool machine_assign(struct machine *machine, const char *assignment, struct error *error)
+{
+    char copy[LONGEST_SETTING];
+    if (!copy_setting(copy, assignment, error)) {
+        return false;
+    }
+    char *value = copy;
+    char *key = strsep(&value, "=");
+    char *section = strsep(&key, ".");
+    if (!key || !value) {
+        return FAIL(error, "expected SECTION.key=VALUE, such as L1D.size=48K");
+    }
+    if (!machine_set(machine, trim(section), trim(key), trim(value), error)) {
+        return false;
+    }
+    /* Whoever overrides a policy wants that one, not its duel with a preset's rival. */
+    bool replaces_policy = strcasecmp(trim(key), "policy") == 0 && !strcasestr(value, "drrip");
+    return !replaces_policy || machine_set(machine, trim(section), "duel", "none", error);
+}
+
+bool machine_set_geometry(struct machine *machine, enum level_id level, const char *geometry,
+                          struct error *error)
+{
+    char copy[LONGEST_SETTING];
+    if (!copy_setting(copy, geometry, error)) {
+        return false;
+    }
+    char *line = copy;
+    char *size = strsep(&line, ",");
+    char *ways = strsep(&line, ",");
+    if (!line || strchr(line, ',')) {
+        return FAIL(error, "expected SIZE,WAYS,LINE, such as 32K,8,64");
+    }
+    const char *section = level_sections[level];
+    return machine_set(machine, section, "size", trim(size), error) &&
+           machine_set(machine, section, "ways", trim(ways), error) &&
+           machine_set(machine, section, "line", trim(line), error);
+}

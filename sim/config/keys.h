@@ -1,0 +1,20 @@
+/* Setting a machine's values by the names that configs use, in any letter case. */
+#ifndef SIM_CONFIG_KEYS_H
+#define SIM_CONFIG_KEYS_H
+
+#include "sim/config/machine.h"
+
+bool machine_set(struct machine *machine, const char *section, const char *key, const char *value,
+                 struct error *error);
+
+/* The same from "SECTION.key=VALUE". */
+bool machine_assign(struct machine *machine, const char *assignment, struct error *error);
+
+/* Sets a level from "SIZE,WAYS,LINE". */
+bool machine_set_geometry(struct machine *machine, enum level_id level, const char *geometry,
+                          struct error *error);
+
+/* The section's name as the manual spells it, or NULL if there is no such section. */
+const char *machine_section_name(const char *typed, struct error *error);
+
+#endif

@@ -1,0 +1,156 @@
+#include "sim/config/machine.h"
+
+#include "trace/access.h"
+
+const char *const level_sections[] = {"L1I", "L1D", "L2", "L3"};
+const char *const tlb_sections[] = {"TLB1", "TLB2"};
+const char *const count_rule_names[] = {"native", "cachegrind", "dinero", "cachelab"};
+const char *const inclusion_names[] = {"none", "inclusive", "exclusive"};
+const char *const prefetcher_names[] = {"next-line", "stride", "adjacent-line", "streamer"};
+
+struct machine machine_blank(void)
+{
+    struct machine machine = {
+        .name = "custom",
+        .cores = MAX_THREADS,
+        .page = SMALL_PAGE,
+        .seed = 1,
+        .page_walks = true,
+        .software_prefetch = true,
+        .non_temporal = true,
+    };
+    for (int id = 0; id < LEVEL_COUNT; id++) {
+        machine.levels[id] = (struct level_config){
+            .policy = LRU_POLICY,
+            .rare_odds = 16,
+            .allocate = true,
+            .slices = 1,
+            .xor_from_bit = 9,
+            .prefetch.on_stores = true,
+            .prefetch.stride_limit = 2048,
+            .prefetch.stride_distance = 1,
+            .prefetch.streams = MAX_STREAMS,
+            .prefetch.stream_window = 64,
+            .prefetch.stream_degree = 2,
+            .prefetch.stream_distance = 16,
+        };
+    }
+    return machine;
+}
+
+static void keep_level_mechanisms(struct level_config *level, unsigned mechanisms)
+{
+    if (!(mechanisms & MECHANISM_REPLACEMENT)) {
+        level->policy = LRU_POLICY;
+        level->duel = (struct policy){0};
+    }
+    if (!(mechanisms & MECHANISM_INCLUSION)) {
+        level->inclusion = INCLUSION_NONE;
+    }
+    if (!(mechanisms & MECHANISM_PLACEMENT)) {
+        level->index = INDEX_PLAIN;
+    }
+    if (!(mechanisms & MECHANISM_PREFETCH)) {
+        level->prefetch.enabled = 0;
+    }
+}
+
+void machine_keep_mechanisms(struct machine *machine, unsigned mechanisms)
+{
+    for (int id = 0; id < LEVEL_COUNT; id++) {
+        keep_level_mechanisms(&machine->levels[id], mechanisms);
+    }
+    if (!(mechanisms & MECHANISM_PLACEMENT)) {
+        machine->mapping = MAPPING_IDENTITY;
+    }
+    if (!(mechanisms & MECHANISM_PAGE_WALKS)) {
+        machine->tlbs[TLB_FIRST] = machine->tlbs[TLB_SECOND] = (struct tlb_config){0};
+    }
+    if (!(mechanisms & MECHANISM_PREFETCH)) {
+        machine->software_prefetch = false;
+        machine->non_temporal = false;
+    }
+    machine->ideal |= mechanisms == 0;
+}
+
+/* Cachegrind has I1, D1 and the last level, and allocates on every write. */
+static void keep_cachegrind_levels(struct machine *machine)
+{
+    machine->levels[LEVEL_L2].present &= !machine->levels[LEVEL_L3].present;
+    for (int id = 0; id < LEVEL_COUNT; id++) {
+        machine->levels[id].write = WRITE_BACK;
+        machine->levels[id].allocate = true;
+    }
+}
+
+/* Dinero has FIFO and random replacement besides LRU, and none of the others. */
+static void keep_dinero_policies(struct machine *machine)
+{
+    for (int id = 0; id < LEVEL_COUNT; id++) {
+        enum policy_kind kind = machine->levels[id].policy.kind;
+        if (kind != POLICY_FIFO && kind != POLICY_RANDOM) {
+            keep_level_mechanisms(&machine->levels[id], 0);
+        }
+    }
+}
+
+void machine_use_rules(struct machine *machine, enum count_rules rules)
+{
+    machine->count = rules;
+    if (rules == COUNT_NATIVE) {
+        return;
+    }
+    machine->cores = 1;
+    machine_keep_mechanisms(machine, rules == COUNT_CACHEGRIND ? 0 : MECHANISM_REPLACEMENT);
+    if (rules == COUNT_CACHEGRIND) {
+        keep_cachegrind_levels(machine);
+    } else if (rules == COUNT_DINERO) {
+        keep_dinero_policies(machine);
+    } else {
+        machine->levels[LEVEL_L1I].present = false;
+    }
+}
+
+const char *machine_level_name(const struct machine *machine, enum level_id level)
+{
+    static const char *const cachegrind_names[] = {"I1", "D1", "LL", "LL"};
+    return machine->count == COUNT_CACHEGRIND ? cachegrind_names[level] : level_sections[level];
+}
+
+enum level_id machine_level_below(const struct machine *machine, enum level_id level)
+{
+    enum level_id below = MAX_OF(level + 1, LEVEL_L2);
+    while (below < LEVEL_COUNT && !machine->levels[below].present) {
+        below++;
+    }
+    return below;
+}
+
+enum level_id machine_last_level(const struct machine *machine)
+{
+    enum level_id last = LEVEL_L3;
+    while (last > LEVEL_L1D && !machine->levels[last].present) {
+        last--;
+    }
+    return last;
+}
+
+bool machine_level_is_shared(const struct machine *machine, enum level_id level)
+{
+    enum sharing shared = machine->levels[level].shared;
+    if (shared == SHARED_IF_LAST) {
+        return level >= LEVEL_L2 && level == machine_last_level(machine);
+    }
+    return shared == SHARED_YES;
+}
+
+struct tlb_shape machine_tlb_shape(const struct machine *machine, enum tlb_id tlb)
+{
+    const struct tlb_config *config = &machine->tlbs[tlb];
+    bool use_huge = machine->page == HUGE_PAGE && config->small.entries && config->huge.entries;
+    struct tlb_shape shape = use_huge ? config->huge : config->small;
+    if (shape.ways == ALL_WAYS) {
+        shape.ways = shape.entries;
+    }
+    return shape;
+}

@@ -1,0 +1,211 @@
+/* A machine description: plain data that can be copied. Change it, check it, then simulate it. */
+#ifndef SIM_CONFIG_MACHINE_H
+#define SIM_CONFIG_MACHINE_H
+
+#include "sim/policy/policy.h"
+
+#define MAX_CACHE_BYTES (UINT64_C(1) << 34)
+#define SMALL_PAGE (UINT64_C(1) << 12)
+#define HUGE_PAGE (UINT64_C(1) << 21)
+
+enum {
+    MAX_CACHE_LINES = 1 << 24,
+    MAX_LINE_BYTES = 1 << 16,
+    MAX_TLB_ENTRIES = 1 << 16,
+    MAX_PREFETCH_DISTANCE = 64,
+    MAX_STREAMS = 32,
+    ALL_WAYS = 0, /* as a number of ways: fully associative */
+    MACHINE_TEXT = 96,
+};
+
+enum level_id {
+    LEVEL_L1I,
+    LEVEL_L1D,
+    LEVEL_L2,
+    LEVEL_L3,
+    LEVEL_COUNT
+};
+
+enum tlb_id {
+    TLB_FIRST,
+    TLB_SECOND,
+    TLB_COUNT
+};
+
+enum count_rules {
+    COUNT_NATIVE,
+    COUNT_CACHEGRIND,
+    COUNT_DINERO,
+    COUNT_CACHELAB,
+};
+
+enum write_policy {
+    WRITE_BACK,
+    WRITE_THROUGH,
+};
+
+enum inclusion {
+    INCLUSION_NONE,
+    INCLUSION_INCLUSIVE,
+    INCLUSION_EXCLUSIVE,
+};
+
+enum sharing {
+    SHARED_IF_LAST,
+    SHARED_NO,
+    SHARED_YES,
+};
+
+enum index_function {
+    INDEX_PLAIN,
+    INDEX_XOR,
+    INDEX_SLICED,
+    INDEX_COFFEE_LAKE,
+};
+
+enum mapping {
+    MAPPING_IDENTITY,
+    MAPPING_RANDOM,
+};
+
+enum prefetcher_id {
+    PREFETCHER_NEXT_LINE,
+    PREFETCHER_STRIDE,
+    PREFETCHER_ADJACENT,
+    PREFETCHER_STREAMER,
+    PREFETCHER_COUNT
+};
+
+/* What a prefetcher does not reach across. */
+enum boundary {
+    BOUNDARY_4K,
+    BOUNDARY_PAGE,
+    BOUNDARY_NONE,
+};
+
+enum next_line_trigger {
+    NEXT_LINE_ON_MISS,
+    NEXT_LINE_WHEN_ASCENDING,
+};
+
+/* docs/configs.md gives the meaning of each key. */
+struct prefetch_config {
+    uint32_t enabled; /* one bit per enum prefetcher_id */
+    bool on_stores;
+    enum boundary boundary[PREFETCHER_COUNT];
+    enum next_line_trigger next_line_trigger;
+    uint32_t stride_limit;
+    uint32_t stride_distance;
+    uint32_t streams;
+    uint32_t stream_window;
+    uint32_t stream_degree;
+    uint32_t stream_distance;
+    uint32_t stream_far_distance;
+};
+
+struct level_config {
+    bool present;
+    uint64_t size;
+    uint32_t ways; /* or ALL_WAYS; level_ways() gives the number */
+    uint32_t line;
+    struct policy policy;
+    struct policy duel; /* the rival policy; its name is empty without set dueling */
+    uint32_t rare_odds;
+    enum write_policy write;
+    bool allocate;
+    enum inclusion inclusion;
+    enum sharing shared;
+    enum index_function index;
+    uint32_t slices;
+    uint32_t xor_from_bit;
+    struct prefetch_config prefetch;
+    double latency;   /* cycles from load to use; 0 when unknown, like every figure below */
+    double bandwidth; /* bytes per cycle that one core can draw from this level */
+    bool ways_given;
+};
+
+struct tlb_shape {
+    uint32_t entries; /* 0: there is no such TLB */
+    uint32_t ways;
+};
+
+struct tlb_config {
+    struct tlb_shape small;
+    struct tlb_shape huge; /* for 2M pages, if it differs */
+    enum index_function index;
+};
+
+struct machine {
+    char name[MACHINE_TEXT];
+    char description[MACHINE_TEXT];
+    char pmu[MACHINE_TEXT]; /* the family of its performance events, such as skylake or zen3 */
+    enum count_rules count;
+    bool ideal;
+    uint32_t cores; /* thread t runs on core t modulo this */
+    uint64_t page;
+    enum mapping mapping;
+    uint64_t seed;
+    bool page_walks;
+    bool software_prefetch;
+    bool non_temporal;
+    struct level_config levels[LEVEL_COUNT];
+    struct tlb_config tlbs[TLB_COUNT];
+    double ghz;
+    double flops_per_cycle;  /* one core's peak, in double precision */
+    double memory_latency;   /* cycles */
+    double memory_bandwidth; /* bytes per cycle that one core can draw */
+};
+
+/* What sets a real machine apart from the textbook one. */
+enum mechanism {
+    MECHANISM_REPLACEMENT = 1 << 0,
+    MECHANISM_INCLUSION = 1 << 1,
+    MECHANISM_PLACEMENT = 1 << 2,  /* physical pages, hashed indices and slices */
+    MECHANISM_PAGE_WALKS = 1 << 3, /* and the TLBs */
+    MECHANISM_PREFETCH = 1 << 4,   /* also by software, and non-temporal stores */
+    EVERY_MECHANISM = (1 << 5) - 1,
+};
+
+/* No caches yet, and every default. */
+struct machine machine_blank(void);
+
+/* Switches off the mechanisms that are not in the mask. Keeping none is --ideal. */
+void machine_keep_mechanisms(struct machine *machine, unsigned mechanisms);
+
+/* Switches off what the other tool does not model. */
+void machine_use_rules(struct machine *machine, enum count_rules rules);
+
+/* Whether a simulator can be built from it. `culprit`, unless NULL, gets the section at fault. */
+bool machine_check(const struct machine *machine, const char **culprit, struct error *error);
+
+/* L1D, or D1 under cachegrind's rules. */
+const char *machine_level_name(const struct machine *machine, enum level_id level);
+
+/* The next configured level towards memory, or LEVEL_COUNT. */
+enum level_id machine_level_below(const struct machine *machine, enum level_id level);
+enum level_id machine_last_level(const struct machine *machine);
+bool machine_level_is_shared(const struct machine *machine, enum level_id level);
+struct tlb_shape machine_tlb_shape(const struct machine *machine, enum tlb_id tlb);
+
+extern const char *const level_sections[LEVEL_COUNT];
+extern const char *const tlb_sections[TLB_COUNT];
+extern const char *const count_rule_names[COUNT_CACHELAB + 1];
+extern const char *const inclusion_names[INCLUSION_EXCLUSIVE + 1];
+extern const char *const prefetcher_names[PREFETCHER_COUNT];
+
+static inline uint32_t level_lines(const struct level_config *level)
+{
+    return level->size / level->line;
+}
+
+static inline uint32_t level_ways(const struct level_config *level)
+{
+    return level->ways == ALL_WAYS ? level_lines(level) : level->ways;
+}
+
+static inline uint32_t level_sets(const struct level_config *level)
+{
+    return level_lines(level) / level_ways(level);
+}
+
+#endif
