@@ -1,0 +1,94 @@
+#include "sim/model/counts.h"
+
+#include "trace/base/grow.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+bool counts_reserve(struct counts *counts, size_t sites, size_t arrays)
+{
+    return GROW(counts->sites, counts->site_capacity, MAX_OF(sites, 1)) &&
+           GROW(counts->arrays, counts->array_capacity, MAX_OF(arrays, 1));
+}
+
+static void add_words(void *sum, const void *part, size_t bytes, double weight)
+{
+    uint64_t *sum_words = sum;
+    const uint64_t *part_words = part;
+    for (size_t i = 0; i < bytes / sizeof(uint64_t); i++) {
+        sum_words[i] += (uint64_t)llround((double)part_words[i] * weight);
+    }
+}
+
+bool counts_add_scaled(struct counts *sum, const struct counts *part, double weight)
+{
+    if (!counts_reserve(sum, part->site_capacity, part->array_capacity)) {
+        return false;
+    }
+    add_words(&sum->total, &part->total, sizeof part->total, weight);
+    add_words(sum->sites, part->sites, part->site_capacity * sizeof *part->sites, weight);
+    add_words(sum->arrays, part->arrays, part->array_capacity * sizeof *part->arrays, weight);
+    return true;
+}
+
+void counts_clear(struct counts *counts)
+{
+    counts->total = (struct machine_counts){0};
+    for (size_t i = 0; i < counts->site_capacity; i++) {
+        counts->sites[i] = (struct site_counts){0};
+    }
+    for (size_t i = 0; i < counts->array_capacity; i++) {
+        counts->arrays[i] = (struct array_counts){0};
+    }
+}
+
+void counts_free(struct counts *counts)
+{
+    free(counts->sites);
+    free(counts->arrays);
+    *counts = (struct counts){0};
+}
+
+struct demand level_demand(const struct level_counts *level)
+{
+    struct demand demand = {
+        .reads = level->lookups[REQUEST_READ] + level->lookups[REQUEST_FETCH],
+        .writes = level->lookups[REQUEST_WRITE] + level->lookups[REQUEST_STORE],
+        .read_misses = level->misses[REQUEST_READ] + level->misses[REQUEST_FETCH],
+        .write_misses = level->misses[REQUEST_WRITE] + level->misses[REQUEST_STORE],
+    };
+    demand.misses = demand.read_misses + demand.write_misses;
+    return demand;
+}
+
+uint64_t access_reads(const uint64_t accesses[ACCESS_KINDS])
+{
+    return accesses[ACCESS_READ] + accesses[ACCESS_MODIFY];
+}
+
+uint64_t access_writes(const uint64_t accesses[ACCESS_KINDS], enum count_rules rules)
+{
+    uint64_t modifies = rules == COUNT_CACHEGRIND ? 0 : accesses[ACCESS_MODIFY];
+    return accesses[ACCESS_WRITE] + accesses[ACCESS_NON_TEMPORAL] + modifies;
+}
+
+static bool lies_on_memory(const struct machine *machine, enum level_id id)
+{
+    return machine->levels[id].present && machine_level_below(machine, id) == LEVEL_COUNT;
+}
+
+uint64_t memory_bytes_read(const struct machine *machine, const struct machine_counts *counts)
+{
+    uint64_t bytes = 0;
+    for (enum level_id id = 0; id < LEVEL_COUNT; id++) {
+        if (lies_on_memory(machine, id)) {
+            bytes += counts->levels[id].fills * machine->levels[id].line;
+        }
+    }
+    return bytes;
+}
+
+uint64_t memory_bytes_written(const struct machine *machine, const struct machine_counts *counts)
+{
+    return counts->levels[machine_last_level(machine)].bytes_out + counts->bypassed_bytes;
+}

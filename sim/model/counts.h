@@ -1,0 +1,107 @@
+/* Everything that a simulation counts. Private levels are summed over the cores. */
+#ifndef SIM_MODEL_COUNTS_H
+#define SIM_MODEL_COUNTS_H
+
+#include "sim/config/machine.h"
+#include "trace/access.h"
+
+/* What a level is asked to do. The first three ask for a line on behalf of such an access; they
+ * are also the classes by which sites count their misses. */
+enum request_kind {
+    REQUEST_READ,
+    REQUEST_WRITE,
+    REQUEST_FETCH,
+    REQUEST_STORE,     /* a store's data: at L1, or passed down by write-through or no-allocate */
+    REQUEST_PREFETCH,  /* a line for a prefetch further up */
+    REQUEST_WALK,      /* a page-table entry */
+    REQUEST_WRITEBACK, /* a dirty line from above */
+    REQUEST_VICTIM,    /* a clean one, for an exclusive level */
+    REQUEST_KINDS
+};
+
+enum {
+    DEMAND_CLASSES = REQUEST_FETCH + 1
+};
+
+/* The class of a demand request, and DEMAND_CLASSES or more for any other. */
+static inline enum request_kind demand_class(enum request_kind request)
+{
+    return request == REQUEST_STORE ? REQUEST_WRITE : request;
+}
+
+struct level_counts {
+    uint64_t lookups[REQUEST_KINDS];
+    uint64_t misses[REQUEST_KINDS];
+    uint64_t fills;
+    uint64_t evictions;
+    uint64_t writebacks;
+    uint64_t bytes_out; /* write-backs, victims and stores passed down */
+    uint64_t prefetches_issued;
+    uint64_t prefetches_useful;
+    uint64_t prefetches_wasted;
+    uint64_t back_invalidations; /* lines lost to an inclusive level below */
+    uint64_t invalidations;      /* lines lost to another core's write */
+    uint64_t coherence_misses;
+    uint64_t false_sharing_misses; /* of those, the ones on bytes that no other core wrote */
+};
+
+struct tlb_counts {
+    uint64_t lookups;
+    uint64_t misses;
+};
+
+/* These three hold only uint64_t members, so that they can be added up word by word. */
+struct machine_counts {
+    uint64_t accesses[ACCESS_KINDS];
+    struct level_counts levels[LEVEL_COUNT];
+    struct tlb_counts tlbs[TLB_COUNT];
+    uint64_t load_walks;
+    uint64_t store_walks;
+    uint64_t bypassed_bytes; /* written to memory by non-temporal stores */
+    uint64_t fresh_bytes;
+};
+
+struct site_counts {
+    uint64_t accesses[ACCESS_KINDS];
+    uint64_t misses[LEVEL_COUNT][DEMAND_CLASSES];
+};
+
+struct array_counts {
+    uint64_t misses[LEVEL_COUNT];
+};
+
+/* All zeros is an empty count. Sites and arrays are indexed by their ids in the catalog, with
+ * entry 0 for all that have no name. */
+struct counts {
+    struct machine_counts total;
+    struct site_counts *sites;
+    size_t site_capacity;
+    struct array_counts *arrays;
+    size_t array_capacity;
+};
+
+bool counts_reserve(struct counts *counts, size_t sites, size_t arrays);
+bool counts_add_scaled(struct counts *sum, const struct counts *part, double weight);
+void counts_clear(struct counts *counts);
+void counts_free(struct counts *counts);
+
+/* The figures that reports print. Fetches are among a level's reads. Under Dinero's rules,
+ * write-backs are among its writes. */
+struct demand {
+    uint64_t reads;
+    uint64_t writes;
+    uint64_t read_misses;
+    uint64_t write_misses;
+    uint64_t misses;
+};
+
+struct demand level_demand(const struct level_counts *level);
+
+/* Data reads and writes among `accesses`. A modify is both, or for cachegrind just a read. */
+uint64_t access_reads(const uint64_t accesses[ACCESS_KINDS]);
+uint64_t access_writes(const uint64_t accesses[ACCESS_KINDS], enum count_rules rules);
+
+uint64_t memory_bytes_read(const struct machine *machine, const struct machine_counts *counts);
+uint64_t memory_bytes_written(const struct machine *machine, const struct machine_counts *counts);
+
+#endif

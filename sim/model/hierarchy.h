@@ -1,0 +1,328 @@
+/* How a request travels down the levels. On a miss the fill goes down first, then any data written
+ * through, then the victim, and last what the level's prefetchers ask for. */
+#ifndef SIM_MODEL_HIERARCHY_H
+#define SIM_MODEL_HIERARCHY_H
+
+#include "sim/model/coherence.h"
+
+/* Bytes within one line of the level that is asked. The address is physical. */
+struct request {
+    uint64_t address;
+    uint32_t size;
+    enum request_kind kind;
+};
+
+struct line_span {
+    uint64_t first;
+    uint64_t count;
+};
+
+/* Returns whether the line comes up dirty, which only an exclusive level brings about. */
+static bool request_bytes(struct model *model, struct level *level, struct request request);
+
+ALWAYS_INLINE struct line_span lines_under(const struct level *level, uint64_t address,
+                                           uint64_t size)
+{
+    uint64_t first = address >> level->line_shift;
+    uint64_t last = (address + MIN_OF(size - 1, UINT64_MAX - address)) >> level->line_shift;
+    return (struct line_span){first, last - first + 1};
+}
+
+ALWAYS_INLINE bool brings_data(enum request_kind kind)
+{
+    return kind == REQUEST_STORE || kind == REQUEST_WRITEBACK;
+}
+
+ALWAYS_INLINE bool brings_line(enum request_kind kind)
+{
+    return kind >= REQUEST_WRITEBACK;
+}
+
+ALWAYS_INLINE struct outcome *note_outcome(struct model *model, const struct level *level,
+                                           enum outcome_kind kind, enum request_kind request,
+                                           uint64_t line, struct slot slot)
+{
+    if (LIKELY(!model->observer)) {
+        return NULL;
+    }
+    struct outcome *outcome = model_add_outcome(model, level, kind, request);
+    outcome->line = line;
+    outcome->set = slot.number;
+    outcome->way = slot.way;
+    return outcome;
+}
+
+/* Charges a demand miss to the site and the array of the access in progress. */
+ALWAYS_INLINE void count_miss(struct model *model, const struct level *level,
+                              enum request_kind kind)
+{
+    level->counts->misses[kind]++;
+    unsigned class = demand_class(kind);
+    if (class >= DEMAND_CLASSES) {
+        return;
+    }
+    uint64_t address = model->current.address;
+    if (address < model->extent.first || address > model->extent.last) {
+        model->extent = catalog_find(model->catalog, address);
+    }
+    uint32_t site = named_site(model->catalog, model->current.site);
+    model->counts->arrays[model->extent.array].misses[level->id]++;
+    model->counts->sites[site].misses[level->id][class]++;
+}
+
+/* Returns the flags that the line had, or 0 if it was absent. */
+ALWAYS_INLINE uint32_t remove_line(struct model *model, struct level *level, uint64_t line)
+{
+    struct slot slot = tag_store_find(&level->store, line);
+    if (slot.way == NO_WAY) {
+        return 0;
+    }
+    uint32_t flags = tag_store_remove(&level->store, slot);
+    level->counts->prefetches_wasted += (flags & LINE_PREFETCHED) != 0;
+    note_outcome(model, level, OUTCOME_REMOVAL, REQUEST_VICTIM, line, slot);
+    return flags;
+}
+
+/* Takes an inclusive level's victim from the levels above. Returns their flags together. */
+static inline uint32_t invalidate_above(struct model *model, const struct level *level,
+                                        uint64_t line)
+{
+    struct core *const *cores = level->shared ? model->cores : &model->core_of_thread[level->core];
+    uint32_t core_count = level->shared ? model->core_count : 1;
+    uint32_t all_flags = 0;
+    for (uint32_t i = 0; i < core_count; i++) {
+        for (enum level_id id = 0; id < level->id; id++) {
+            struct level *upper = cores[i]->levels[id];
+            if (!upper || !upper->ever_filled) {
+                continue;
+            }
+            uint32_t shift = level->line_shift - upper->line_shift;
+            for (uint64_t part = 0; part >> shift == 0; part++) {
+                uint32_t flags = remove_line(model, upper, (line << shift) + part);
+                upper->counts->back_invalidations += flags != 0;
+                all_flags |= flags;
+            }
+        }
+    }
+    return all_flags;
+}
+
+ALWAYS_INLINE void pass_down(struct model *model, struct level *level, struct request request)
+{
+    level->counts->bytes_out += request.size;
+    if (level->below) {
+        request_bytes(model, level->below, request);
+    }
+}
+
+/* A line that leaves, or is cleaned. A clean one matters only to an exclusive level. */
+ALWAYS_INLINE void send_line_down(struct model *model, struct level *level, uint64_t line,
+                                  bool dirty)
+{
+    struct request request = {line << level->line_shift, level->line_bytes, REQUEST_VICTIM};
+    if (dirty) {
+        level->counts->writebacks++;
+        request.kind = model->machine.count == COUNT_DINERO ? REQUEST_STORE : REQUEST_WRITEBACK;
+    } else if (!level->below || !level->below->exclusive) {
+        return;
+    }
+    pass_down(model, level, request);
+}
+
+ALWAYS_INLINE void install_line(struct model *model, struct level *level, struct slot slot,
+                                uint64_t line, uint32_t flags, enum request_kind cause)
+{
+    struct victim victim = tag_store_insert(&level->store, &slot, line, flags);
+    struct outcome *outcome = note_outcome(
+        model, level, victim.flags ? OUTCOME_REPLACEMENT : OUTCOME_FILL, cause, line, slot);
+    if (!victim.flags) {
+        level->ever_filled = true;
+        return;
+    }
+    if (outcome) {
+        outcome->victim = victim.line;
+        outcome->victim_was_dirty = victim.flags & LINE_DIRTY;
+    }
+    level->counts->evictions++;
+    level->counts->prefetches_wasted += (victim.flags & LINE_PREFETCHED) != 0;
+    if (level->inclusive) {
+        victim.flags |= invalidate_above(model, level, victim.line);
+    }
+    send_line_down(model, level, victim.line, victim.flags & LINE_DIRTY);
+}
+
+/* Returns the flags with which the line arrives. */
+ALWAYS_INLINE uint32_t fetch_line(struct model *model, struct level *level, uint64_t line,
+                                  enum request_kind kind)
+{
+    level->counts->fills++;
+    if (UNLIKELY(model->core_count > 1) && level->last_private) {
+        coherence_share(model, level, line);
+    }
+    struct request request = {line << level->line_shift, level->line_bytes, kind};
+    return level->below && request_bytes(model, level->below, request) ? LINE_DIRTY : 0;
+}
+
+static inline void prefetch_line(struct model *model, struct level *level, uint64_t address)
+{
+    uint64_t line = address >> level->line_shift;
+    struct slot slot = tag_store_find(&level->store, line);
+    if (slot.way != NO_WAY) {
+        return;
+    }
+    model->disturbed = true;
+    level->counts->prefetches_issued++;
+    if (UNLIKELY(level->lost)) {
+        coherence_explain_miss(model, level, line, false);
+    }
+    uint32_t flags = fetch_line(model, level, line, REQUEST_PREFETCH);
+    install_line(model, level, slot, line, flags | LINE_PREFETCHED, REQUEST_PREFETCH);
+}
+
+/* Asks the next level for a line without taking it. */
+static inline void prefetch_far(struct model *model, struct level *level, uint64_t address)
+{
+    struct level *below = level->below;
+    uint64_t line = address >> level->line_shift;
+    if (below && !below->exclusive && tag_store_find(&level->store, line).way == NO_WAY) {
+        request_bytes(model, below, (struct request){address, 1, REQUEST_PREFETCH});
+    }
+}
+
+ALWAYS_INLINE bool trains_prefetchers(const struct level *level, enum request_kind kind)
+{
+    if (!level->bank || kind >= REQUEST_WALK) {
+        return false;
+    }
+    return demand_class(kind) != REQUEST_WRITE || level->bank->config.on_stores;
+}
+
+static inline void run_prefetchers(struct model *model, struct level *level, uint64_t address,
+                                   bool missed, bool is_news)
+{
+    bool is_first = level->id < LEVEL_L2;
+    struct sighting sighting = {
+        .address = is_first ? model->current.address : address,
+        .site = model->current.site,
+        .line_shift = level->line_shift,
+        .missed = missed,
+        .is_news = is_news,
+    };
+    struct wish_list list;
+    prefetch_bank_watch(level->bank, &sighting, !is_first, &list);
+    for (const struct wish *wish = list.wishes; wish < list.wishes + list.count; wish++) {
+        uint64_t target =
+            is_first ? physical_address(&model->page_map, wish->address) : wish->address;
+        if (wish->is_far) {
+            prefetch_far(model, level, target);
+        } else {
+            prefetch_line(model, level, target);
+        }
+    }
+}
+
+ALWAYS_INLINE bool serve_hit(struct model *model, struct level *level, struct request request,
+                             struct slot slot)
+{
+    uint64_t line = request.address >> level->line_shift;
+    uint8_t *flags = flags_at(slot);
+    bool first_use = (*flags & LINE_PREFETCHED) && !brings_line(request.kind);
+    if (first_use) {
+        *flags &= ~LINE_PREFETCHED;
+        level->counts->prefetches_useful++;
+    }
+    note_outcome(model, level, OUTCOME_HIT, request.kind, line, slot);
+    if (level->exclusive && !brings_line(request.kind) && request.kind != REQUEST_STORE &&
+        request.kind != REQUEST_FETCH) {
+        note_outcome(model, level, OUTCOME_REMOVAL, request.kind, line, slot);
+        return tag_store_remove(&level->store, slot) & LINE_DIRTY;
+    }
+    tag_store_touch(&level->store, slot);
+    if (brings_data(request.kind)) {
+        if (level->write_through) {
+            pass_down(model, level, request);
+        } else {
+            *flags |= LINE_DIRTY;
+        }
+    }
+    if (trains_prefetchers(level, request.kind)) {
+        run_prefetchers(model, level, request.address, false, first_use);
+    }
+    return false;
+}
+
+/* Gets what the request itself does not bring. Returns the flags with which the line arrives. */
+ALWAYS_INLINE uint32_t fetch_for(struct model *model, struct level *level, struct request request)
+{
+    uint64_t line = request.address >> level->line_shift;
+    if (request.kind == REQUEST_STORE && model->machine.count == COUNT_DINERO) {
+        bool covers_line = request.size == level->line_bytes;
+        return covers_line ? 0 : fetch_line(model, level, line, REQUEST_READ);
+    }
+    return brings_line(request.kind) ? 0
+                                     : fetch_line(model, level, line, demand_class(request.kind));
+}
+
+ALWAYS_INLINE bool serve_miss(struct model *model, struct level *level, struct request request,
+                              struct slot slot)
+{
+    uint64_t line = request.address >> level->line_shift;
+    bool is_demand = (unsigned)demand_class(request.kind) < DEMAND_CLASSES;
+    bool was_lost = UNLIKELY(level->lost) && coherence_explain_miss(model, level, line, is_demand);
+    count_miss(model, level, request.kind);
+    note_outcome(model, level, was_lost ? OUTCOME_COHERENCE_MISS : OUTCOME_MISS, request.kind, line,
+                 slot);
+    bool has_data = brings_data(request.kind);
+    if (has_data && (!level->allocate || (level->exclusive && request.kind == REQUEST_STORE))) {
+        pass_down(model, level, request);
+        return false;
+    }
+    uint32_t flags = fetch_for(model, level, request);
+    if (level->exclusive && !brings_line(request.kind)) {
+        return flags & LINE_DIRTY;
+    }
+    if (has_data && level->write_through) {
+        pass_down(model, level, request);
+    } else if (has_data) {
+        flags |= LINE_DIRTY;
+    }
+    install_line(model, level, slot, line, flags, request.kind);
+    if (trains_prefetchers(level, request.kind)) {
+        run_prefetchers(model, level, request.address, true, true);
+    }
+    return false;
+}
+
+ALWAYS_INLINE bool serve(struct model *model, struct level *level, struct request request,
+                         struct slot slot)
+{
+    level->counts->lookups[request.kind]++;
+    return slot.way != NO_WAY ? serve_hit(model, level, request, slot)
+                              : serve_miss(model, level, request, slot);
+}
+
+/* For a level whose lines are shorter than the request. */
+static NEVER_INLINE void request_in_pieces(struct model *model, struct level *level,
+                                           struct request request)
+{
+    while (request.size > 0) {
+        struct request piece = request;
+        uint32_t room = level->line_bytes - (request.address & (level->line_bytes - 1));
+        piece.size = MIN_OF(request.size, room);
+        request_bytes(model, level, piece);
+        request.address += piece.size;
+        request.size -= piece.size;
+    }
+}
+
+static bool request_bytes(struct model *model, struct level *level, struct request request)
+{
+    if (UNLIKELY((request.address & (level->line_bytes - 1)) + request.size > level->line_bytes)) {
+        request_in_pieces(model, level, request);
+        return false;
+    }
+    uint64_t line = request.address >> level->line_shift;
+    return serve(model, level, request, tag_store_find(&level->store, line));
+}
+
+#endif

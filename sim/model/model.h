@@ -1,0 +1,132 @@
+/* The state of a simulated machine. docs/model.md states the rules that it follows.
+ *
+ * The paths that every access takes are in headers, so that each engine compiles them for its own
+ * instruction set: access.h, then translation.h and hierarchy.h. The rarer ones are compiled once:
+ * coherence.c and maintenance.c. */
+#ifndef SIM_MODEL_MODEL_H
+#define SIM_MODEL_MODEL_H
+
+#include "sim/model/observer.h"
+#include "sim/model/page_map.h"
+#include "sim/model/prefetch/bank.h"
+#include "sim/model/tag_store.h"
+
+enum {
+    OUTCOME_BUFFER = 1024,
+    WALK_CACHE_ENTRIES = 32,
+    ACCESS_IGNORED = ACCESS_KINDS,
+};
+
+/* The lines that a private level lost most recently to other cores' writes. */
+struct lost_lines {
+    struct tag_store lines;
+    uint64_t *written; /* by way: which 64ths of the line other cores have written since */
+};
+
+struct level {
+    struct tag_store store;
+    struct level_counts *counts;
+    struct level *below;        /* NULL: memory */
+    struct prefetch_bank *bank; /* NULL: no prefetchers */
+    struct lost_lines *lost;    /* NULL until a line is lost */
+    enum level_id id;
+    uint32_t line_shift;
+    uint32_t line_bytes;
+    uint8_t core;
+    bool write_through;
+    bool allocate;
+    bool inclusive;
+    bool exclusive;
+    bool shared;
+    bool last_private;
+    bool ever_filled;
+};
+
+struct core {
+    struct level *levels[LEVEL_COUNT]; /* NULL where there is none; shared ones are core 0's */
+    struct tag_store tlbs[TLB_COUNT];  /* set_count is 0 where there is none */
+    struct tag_store walk_cache;
+};
+
+struct model {
+    struct access current; /* the access in progress */
+    bool disturbed;        /* set by anything other than a plain first-level hit */
+    bool has_tlb;
+    bool out_of_memory;
+    uint8_t treated_as[ACCESS_KINDS]; /* the kind that each is simulated as, or ACCESS_IGNORED */
+    uint16_t size_limit;
+    enum request_kind store_request;
+    struct page_map page_map;
+    struct counts *counts;
+    const struct catalog *catalog;
+    struct extent extent; /* the block that missed last */
+
+    struct core *core_of_thread[MAX_THREADS];
+    struct core *cores[MAX_THREADS]; /* in order of first use */
+    uint32_t core_count;
+
+    struct observer *observer;
+    double weight;
+    size_t outcome_count;
+    struct outcome outcomes[OUTCOME_BUFFER];
+
+    struct machine machine;
+};
+
+/* NULL when memory runs out. The catalog and the observer, which may be NULL, are borrowed. */
+struct model *model_new(const struct machine *machine, const struct catalog *catalog,
+                        struct observer *observer);
+void model_free(struct model *model);
+void lost_lines_free(struct level *level);
+
+/* Gives the thread a core, unless it has one. False when memory runs out. */
+bool model_start_thread(struct model *model, uint8_t thread);
+
+/* The counts must have room for the catalog's sites and arrays whenever an access is simulated. */
+void model_count_into(struct model *model, struct counts *counts);
+void model_forget_extent(struct model *model);
+void model_deliver_outcomes(struct model *model);
+
+/* The access as the counting rules see it. */
+ALWAYS_INLINE struct access model_view(const struct model *model, struct access access)
+{
+    access.kind = model->treated_as[access.kind];
+    access.size = MIN_OF(access.size, model->size_limit);
+    return access;
+}
+
+/* What a read, write or fetch asks of the first level. */
+ALWAYS_INLINE enum request_kind request_for(const struct model *model, enum access_kind kind)
+{
+    if (kind == ACCESS_WRITE) {
+        return model->store_request;
+    }
+    return kind == ACCESS_FETCH ? REQUEST_FETCH : REQUEST_READ;
+}
+
+ALWAYS_INLINE uint32_t named_site(const struct catalog *catalog, uint32_t site)
+{
+    return site < catalog->site_count ? site : 0;
+}
+
+/* A new outcome of the access in progress, for the caller to complete. */
+ALWAYS_INLINE struct outcome *model_add_outcome(struct model *model, const struct level *level,
+                                                enum outcome_kind kind, enum request_kind request)
+{
+    if (model->outcome_count == OUTCOME_BUFFER) {
+        model_deliver_outcomes(model);
+    }
+    struct outcome *outcome = &model->outcomes[model->outcome_count++];
+    *outcome = (struct outcome){
+        .address = model->current.address,
+        .site = model->current.site,
+        .size = model->current.size,
+        .kind = kind,
+        .request = request,
+        .level = level->id,
+        .core = level->core,
+    };
+    return outcome;
+}
+
+#endif
