@@ -1,0 +1,32 @@
+/* Engines: the same simulation compiled for different instruction sets. All give the same counts.
+ */
+#ifndef SIM_ENGINE_ENGINE_H
+#define SIM_ENGINE_ENGINE_H
+
+#include "trace/access.h"
+#include "trace/base/error.h"
+
+struct model;
+struct pipeline;
+
+struct engine_code {
+    void (*run_model)(struct model *model, const struct batch *batch, bool may_skip);
+    void (*run_pipeline)(struct pipeline *pipeline, const struct batch *batch);
+    void (*drain_pipeline)(struct pipeline *pipeline);
+};
+
+struct engine {
+    const char *name;
+    const struct engine_code *code; /* NULL if it is for another kind of CPU */
+    bool takes_shortcuts;
+};
+
+extern const struct engine_code scalar_code;
+extern const struct engine_code avx2_code;
+extern const struct engine_code avx512_code;
+extern const struct engine_code neon_code;
+
+/* "auto" and NULL give the fastest that this CPU can run. */
+const struct engine *engine_find(const char *name, struct error *error);
+
+#endif
