@@ -1,0 +1,50 @@
+/* One simulation of one source on one machine, from start to finish. */
+#ifndef SIM_ANALYSIS_RUN_H
+#define SIM_ANALYSIS_RUN_H
+
+#include "sim/analysis/watch.h"
+#include "sim/model/observer.h"
+
+/* All zeros is an exact run of the whole source with the fastest engine. */
+struct run_options {
+    const char *engine;
+    bool sample;        /* needs a source that can seek, and none of the next three */
+    uint64_t warmup;    /* accesses simulated but not counted */
+    uint64_t limit;     /* accesses simulated after those; 0 for all */
+    const char *region; /* count only inside regions of this name */
+    struct observer *observer;
+    struct watcher *watcher;
+};
+
+struct sampling {
+    double fraction; /* of the accesses that were simulated, warm-up included */
+    uint32_t windows;
+    double error;                    /* the largest of the next */
+    double level_error[LEVEL_COUNT]; /* bounds |estimate - truth| / truth, for demand misses */
+};
+
+/* Accesses that were not counted. */
+struct left_out {
+    uint64_t warmup;
+    uint64_t outside_region;
+    uint64_t beyond_limit;
+};
+
+struct run_result {
+    struct counts counts; /* with an entry for each site and array of the catalog */
+    struct catalog catalog;
+    uint64_t dirty_lines[LEVEL_COUNT]; /* at the end */
+    uint32_t cores_used;
+    bool sampled;
+    struct sampling sampling;
+    struct left_out left_out;
+    bool has_regions;
+};
+
+/* The machine must be a checked one. Free the result whether or not the run succeeds. */
+bool run_simulation(struct source *source, const struct machine *machine,
+                    const struct run_options *options, struct run_result *result,
+                    struct error *error);
+void run_result_free(struct run_result *result);
+
+#endif

@@ -1,0 +1,232 @@
+#include "sim/analysis/sample.h"
+
+#include "trace/base/random.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Effort is counted in lines moved, not in seconds, so that every machine and engine samples the
+ * same windows. This much takes a few seconds. */
+#define EFFORT_BUDGET 1.2e8
+#define EFFORT_PER_ACCESS 0.04
+
+enum {
+    HEAD_STEP = 1 << 17,
+    FEWEST_WINDOWS = 8,
+    MOST_WINDOWS = 64,
+};
+
+struct plan {
+    uint32_t windows; /* 0: simulate the rest exactly */
+    uint64_t warmup;
+    uint64_t length;
+};
+
+/* One level's misses per access, summed over the windows. */
+struct rates {
+    double sum;
+    double sum_of_squares;
+    double sum_before; /* in the second half of the warm-ups */
+};
+
+struct sampler {
+    struct source *source;
+    struct simulator *simulator;
+    const struct machine *machine;
+    struct watcher *watcher;
+    struct run_result *result;
+    struct error *error;
+    struct source_totals totals;
+    uint64_t head;
+    struct counts scratch;
+    struct rates rates[LEVEL_COUNT];
+};
+
+static bool play(struct sampler *sampler, uint64_t from, uint64_t to, double share)
+{
+    struct source *source = sampler->source;
+    struct watcher *watcher = sampler->watcher;
+    return source->play(source, from, to, simulator_sink(sampler->simulator), sampler->error) &&
+           simulator_settle(sampler->simulator, sampler->error) &&
+           (!watcher || watcher->report(watcher, share, sampler->error));
+}
+
+static double effort_of(const struct machine_counts *counts, uint64_t accesses)
+{
+    double effort = EFFORT_PER_ACCESS * (double)accesses + (double)counts->tlbs[TLB_FIRST].misses;
+    for (enum level_id id = 0; id < LEVEL_COUNT; id++) {
+        effort += (double)(counts->levels[id].fills + counts->levels[id].writebacks);
+    }
+    return effort;
+}
+
+/* Once the last level has been filled twice over, little of what came before is left in it. */
+static bool has_turned_over(const struct machine *machine, const struct machine_counts *counts)
+{
+    enum level_id last = machine_last_level(machine);
+    return counts->levels[last].fills >= 2 * (uint64_t)level_lines(&machine->levels[last]);
+}
+
+/* The start of a run is unlike the rest, since every line is new; so it is never scaled up. */
+static bool run_head(struct sampler *sampler)
+{
+    const struct machine_counts *counts = &sampler->result->counts.total;
+    uint64_t total = sampler->totals.accesses;
+    do {
+        uint64_t from = sampler->head;
+        sampler->head = MIN_OF(from + MAX_OF(HEAD_STEP, from / 16), total);
+        if (!play(sampler, from, sampler->head, 0)) {
+            return false;
+        }
+    } while (sampler->head < total / 6 && !has_turned_over(sampler->machine, counts) &&
+             effort_of(counts, sampler->head) < EFFORT_BUDGET / 4);
+    return true;
+}
+
+static struct plan plan_windows(const struct sampler *sampler)
+{
+    const struct machine_counts *counts = &sampler->result->counts.total;
+    double head = (double)sampler->head;
+    double rest = (double)sampler->totals.accesses - head;
+    double spent = effort_of(counts, sampler->head);
+    double affordable = MAX_OF(EFFORT_BUDGET - spent, EFFORT_BUDGET / 2) * head / spent;
+    double allowed = MIN_OF(affordable, rest / 2);
+    double warmup = allowed / FEWEST_WINDOWS / 2;
+    if (has_turned_over(sampler->machine, counts)) {
+        warmup = MIN_OF(head, 1.5 * warmup);
+    }
+    if (warmup < HEAD_STEP) {
+        return (struct plan){0};
+    }
+    double windows = MIN_OF(MAX_OF(allowed / warmup / 2, FEWEST_WINDOWS), MOST_WINDOWS);
+    struct plan plan = {.windows = (uint32_t)windows, .warmup = (uint64_t)warmup};
+    plan.length = (uint64_t)(allowed / plan.windows - warmup);
+    return plan;
+}
+
+/* Simulates the accesses [from, to) and leaves just their counts in the scratch. */
+static bool measure(struct sampler *sampler, uint64_t from, uint64_t to, double weight,
+                    double share)
+{
+    counts_clear(&sampler->scratch);
+    return simulator_count_into(sampler->simulator, &sampler->scratch, weight, sampler->error) &&
+           play(sampler, from, to, share);
+}
+
+static double miss_rate(const struct sampler *sampler, enum level_id id, uint64_t accesses)
+{
+    return (double)level_demand(&sampler->scratch.total.levels[id]).misses / (double)accesses;
+}
+
+static bool run_window(struct sampler *sampler, struct plan plan, uint64_t start, double weight,
+                       double share)
+{
+    uint64_t half = plan.warmup / 2;
+    if (!measure(sampler, start - plan.warmup, start - half, 0, share) ||
+        !measure(sampler, start - half, start, 0, share)) {
+        return false;
+    }
+    for (enum level_id id = 0; id < LEVEL_COUNT; id++) {
+        sampler->rates[id].sum_before += miss_rate(sampler, id, half);
+    }
+    if (!measure(sampler, start, start + plan.length, weight, share)) {
+        return false;
+    }
+    for (enum level_id id = 0; id < LEVEL_COUNT; id++) {
+        double rate = miss_rate(sampler, id, plan.length);
+        sampler->rates[id].sum += rate;
+        sampler->rates[id].sum_of_squares += rate * rate;
+    }
+    return counts_add_scaled(&sampler->result->counts, &sampler->scratch, weight) ||
+           out_of_memory(sampler->error);
+}
+
+/* Each window lies at random in its stretch, so that it cannot keep step with a loop. */
+static bool run_windows(struct sampler *sampler, struct plan plan)
+{
+    uint64_t rest = sampler->totals.accesses - sampler->head;
+    uint64_t stretch = rest / plan.windows;
+    double weight = (double)rest / plan.windows / (double)plan.length;
+    uint64_t random = sampler->machine->seed;
+    for (uint32_t i = 0; i < plan.windows; i++) {
+        uint64_t start = sampler->head + i * stretch + plan.warmup +
+                         random_below(&random, stretch - plan.warmup - plan.length);
+        if (!run_window(sampler, plan, start, weight, (i + 1.0) / plan.windows)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* The windows' scatter at 99.8% confidence, plus the drift that shows unfinished warming, plus a
+ * margin for what happens too seldom to fall into any window. */
+static double error_bound(const struct sampler *sampler, enum level_id id, uint32_t windows)
+{
+    const double margin = 0.005;
+    const struct rates *rates = &sampler->rates[id];
+    double misses = (double)level_demand(&sampler->result->counts.total.levels[id]).misses;
+    if (misses == 0) {
+        return 0;
+    }
+    double mean = rates->sum / windows;
+    double variance = fmax(0, rates->sum_of_squares - mean * rates->sum) / (windows - 1);
+    double student = 3.09 + 12.0 / (windows - 1);
+    double drift = fabs(rates->sum_before - rates->sum) / windows;
+    double rest = (double)(sampler->totals.accesses - sampler->head);
+    double of_estimate = (student * sqrt(variance / windows) + drift) * rest / misses + margin;
+    return of_estimate / (1 - fmin(of_estimate, 0.5));
+}
+
+static void conclude(struct sampler *sampler, struct plan plan)
+{
+    struct run_result *result = sampler->result;
+    struct machine_counts *counts = &result->counts.total;
+    memcpy(counts->accesses, sampler->totals.of_kind, sizeof counts->accesses);
+    counts->fresh_bytes = sampler->totals.fresh_bytes;
+    uint64_t simulated = sampler->head + plan.windows * (plan.warmup + plan.length);
+    result->sampling.fraction = (double)simulated / (double)sampler->totals.accesses;
+    result->sampling.windows = plan.windows;
+    for (enum level_id id = 0; id < LEVEL_COUNT; id++) {
+        result->sampling.level_error[id] = error_bound(sampler, id, plan.windows);
+        result->sampling.error = fmax(result->sampling.error, result->sampling.level_error[id]);
+    }
+}
+
+static bool sample(struct sampler *sampler)
+{
+    struct source *source = sampler->source;
+    struct sink *sink = simulator_sink(sampler->simulator);
+    if (!source->measure(source, &sampler->totals, sampler->error) || !run_head(sampler)) {
+        return false;
+    }
+    struct plan plan = plan_windows(sampler);
+    if (plan.windows == 0) {
+        return source->play(source, sampler->head, SOURCE_END, sink, sampler->error) &&
+               simulator_finish(sampler->simulator, sampler->error);
+    }
+    /* The markers after the last window still name things, and say if the run was cut short. */
+    if (!run_windows(sampler, plan) ||
+        !source->play(source, sampler->totals.accesses, SOURCE_END, sink, sampler->error)) {
+        return false;
+    }
+    conclude(sampler, plan);
+    return simulator_count_into(sampler->simulator, &sampler->result->counts, 1, sampler->error);
+}
+
+bool run_sampled(struct source *source, struct simulator *simulator, const struct machine *machine,
+                 struct watcher *watcher, struct run_result *result, struct error *error)
+{
+    struct sampler sampler = {
+        .source = source,
+        .simulator = simulator,
+        .machine = machine,
+        .watcher = watcher,
+        .result = result,
+        .error = error,
+    };
+    result->sampled = true;
+    result->sampling.fraction = 1;
+    bool sampled = sample(&sampler);
+    counts_free(&sampler.scratch);
+    return sampled;
+}

@@ -1,0 +1,13 @@
+/* Sampling: simulates the start of a run exactly, then one warmed window in each of several equal
+ * stretches of the rest, and scales up. docs/sampling.md gives the method and its limits. */
+#ifndef SIM_ANALYSIS_SAMPLE_H
+#define SIM_ANALYSIS_SAMPLE_H
+
+#include "sim/analysis/run.h"
+#include "sim/engine/simulator.h"
+
+/* The simulator must be new, and counting into result->counts. */
+bool run_sampled(struct source *source, struct simulator *simulator, const struct machine *machine,
+                 struct watcher *watcher, struct run_result *result, struct error *error);
+
+#endif

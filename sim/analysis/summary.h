@@ -1,0 +1,36 @@
+/* The report of one simulation. Other commands build on its parts. */
+#ifndef SIM_ANALYSIS_SUMMARY_H
+#define SIM_ANALYSIS_SUMMARY_H
+
+#include "sim/analysis/run.h"
+#include "sim/report/report.h"
+
+struct summary {
+    const struct source *source;
+    const struct machine *machine;
+    const struct run_result *result;
+};
+
+/* Puts "source", "machine", "accesses", "levels", "arrays" and the like into `object`, which is
+ * usually the report's data. It shows nothing. */
+void summary_add_data(struct report *report, json_t *object, const struct summary *summary);
+
+/* The row of the level in data made as above. */
+json_t *summary_level_row(json_t *object, const struct machine *machine, enum level_id level);
+
+/* These show parts of the report's data: what was run on what, with any warnings; the levels,
+ * and what else the machine did; and the arrays. */
+void summary_show_setting(struct report *report, const struct summary *summary);
+void summary_show_levels(struct report *report, const struct summary *summary);
+void summary_show_arrays(struct report *report, const struct summary *summary);
+bool summary_level_is_shown(const struct summary *summary, enum level_id id);
+
+/* In words: "i5-8400, textbook rules", and "32 KiB, 8-way, 64 B lines, plru". */
+struct description {
+    char text[320];
+};
+
+struct description describe_machine(const struct machine *machine);
+struct description describe_level(const struct level_config *level);
+
+#endif

@@ -1,0 +1,63 @@
+#include "sim/analysis/watch.h"
+
+#include "trace/slice.h"
+
+/* One loop record can stand for billions of accesses, so batches are passed on in slices. */
+enum {
+    SLICE_ACCESSES = 1 << 23
+};
+
+struct watched_sink {
+    struct sink sink;
+    struct sink *next;
+    struct watcher *watcher;
+    const struct source *source;
+    uint64_t position;
+    uint64_t length; /* 0 when unknown */
+};
+
+static double share_played(const struct watched_sink *watched)
+{
+    return watched->length ? (double)watched->position / (double)watched->length
+                           : watched->source->progress;
+}
+
+static bool take_batch(struct sink *sink, const struct batch *batch, struct error *error)
+{
+    struct watched_sink *watched = (struct watched_sink *)sink;
+    uint64_t count = batch_access_count(batch);
+    for (uint64_t from = 0; from < count; from += SLICE_ACCESSES) {
+        watched->position += MIN_OF(count - from, SLICE_ACCESSES);
+        if (!slice_batch(batch, from, from + SLICE_ACCESSES, watched->next, error) ||
+            !watched->watcher->report(watched->watcher, share_played(watched), error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool take_marker(struct sink *sink, const struct marker *marker, struct error *error)
+{
+    struct sink *next = ((struct watched_sink *)sink)->next;
+    return next->take_marker(next, marker, error);
+}
+
+bool play_watched(struct source *source, uint64_t to, struct sink *sink, struct watcher *watcher,
+                  struct error *error)
+{
+    if (!watcher) {
+        return source->play(source, 0, to, sink, error);
+    }
+    struct source_totals totals = {0};
+    if (source_can_seek(source) && !source->measure(source, &totals, error)) {
+        return false;
+    }
+    struct watched_sink watched = {
+        .sink = {take_batch, take_marker},
+        .next = sink,
+        .watcher = watcher,
+        .source = source,
+        .length = MIN_OF(totals.accesses, to),
+    };
+    return source->play(source, 0, to, &watched.sink, error);
+}

@@ -1,0 +1,50 @@
+/* cachesim: picks the command. */
+#include "sim/cli/commands.h"
+#include "sim/cli/console.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <string.h>
+#include <unistd.h>
+
+#define SIBLING "cachesim-validate"
+
+/* Runs the program that lies beside this one, in place of it. */
+static int sibling_command(int argc, char **argv)
+{
+    (void)argc;
+    char path[PATH_MAX + sizeof SIBLING] = {0};
+    if (readlink("/proc/self/exe", path, PATH_MAX) > 0) {
+        memcpy(strrchr(path, '/') + 1, SIBLING, sizeof SIBLING);
+        argv[0] = strchr(argv[0], ' ') + 1;
+        argv[-1] = path;
+        execv(path, argv - 1);
+    }
+    struct error error;
+    error_set(&error, "cannot run %s: %s", *path ? path : SIBLING, strerror(errno));
+    return console_fail(&error);
+}
+
+static const struct command {
+    const char *name;
+    int (*run)(int argc, char **argv);
+} commands[] = {
+    {"trace", trace_command},
+    {"validate", sibling_command},
+    {"probe", sibling_command},
+    {"list", list_command},
+};
+
+int main(int argc, char **argv)
+{
+    char name[32] = "cachesim";
+    for (size_t i = 0; argc > 1 && i < COUNT_OF(commands); i++) {
+        if (strcmp(argv[1], commands[i].name) == 0) {
+            snprintf(name, sizeof name, "cachesim %s", commands[i].name);
+            argv[1] = name;
+            return commands[i].run(argc - 1, argv + 1);
+        }
+    }
+    argv[0] = name;
+    return simulate_command(argc, argv);
+}

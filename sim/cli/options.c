@@ -1,0 +1,307 @@
+#include "sim/cli/options.h"
+
+#include "trace/base/nearest.h"
+#include "trace/base/number.h"
+#include "trace/open.h"
+
+#include <string.h>
+
+enum {
+    OPTION_KERNEL = 0x100,
+    OPTION_FORMAT,
+    OPTION_FUNCTION,
+    OPTION_CONFIG,
+    OPTION_CACHE,
+    OPTION_I1,
+    OPTION_D1,
+    OPTION_LL,
+    OPTION_SET,
+    OPTION_IDEAL,
+    OPTION_COUNT,
+    OPTION_ENGINE,
+    OPTION_SAMPLE,
+    OPTION_WARMUP,
+    OPTION_LIMIT,
+    OPTION_REGION,
+    OPTION_JSON,
+    OPTION_CSV,
+    OPTION_HTML,
+};
+
+uint64_t option_count(struct argp_state *state, const char *option, const char *text,
+                      uint64_t least, uint64_t most)
+{
+    struct error error;
+    uint64_t count = 0;
+    if (!parse_count_between(text, least, most, &count, &error)) {
+        argp_error(state, "%s: %s", option, error.message);
+    }
+    return count;
+}
+
+static void add_source(struct argp_state *state, struct options *options,
+                       struct source_choice choice)
+{
+    if (options->source_count == MAX_SOURCES) {
+        argp_error(state, "there can be at most %d sources", MAX_SOURCES);
+    }
+    options->sources[options->source_count++] = choice;
+}
+
+static error_t parse_source(int key, char *argument, struct argp_state *state)
+{
+    struct options *options = state->input;
+    struct error error;
+    switch (key) {
+    case ARGP_KEY_ARG:
+        add_source(state, options, (struct source_choice){.path = argument});
+        return 0;
+    case OPTION_KERNEL:
+        add_source(state, options, (struct source_choice){.kernel = argument});
+        return 0;
+    case OPTION_FORMAT:
+        if (!trace_check_format(argument, &error)) {
+            argp_error(state, "--format: %s", error.message);
+        }
+        options->format = argument;
+        return 0;
+    case OPTION_FUNCTION:
+        options->function = options->run.region = argument;
+        return 0;
+    default:
+        return ARGP_ERR_UNKNOWN;
+    }
+}
+
+static void choose_rules(struct argp_state *state, struct machine_request *machine,
+                         const char *name)
+{
+    struct error error;
+    int rules = FIND_NAME(count_rule_names, name, "counting mode", &error);
+    if (rules < 0) {
+        argp_error(state, "--count: %s", error.message);
+    }
+    machine->count = rules;
+    machine->count_given = true;
+}
+
+static error_t parse_machine(int key, char *argument, struct argp_state *state)
+{
+    struct machine_request *machine = &((struct options *)state->input)->machine;
+    switch (key) {
+    case OPTION_CONFIG:
+        if (machine->config) {
+            argp_error(state, "--config was given twice; cachesim sweep compares configs");
+        }
+        machine->config = argument;
+        return 0;
+    case OPTION_CACHE:
+        if (machine->cache_count == COUNT_OF(machine->caches)) {
+            argp_error(state, "--cache can be given three times: for L1D, L2 and L3");
+        }
+        machine->caches[machine->cache_count++] = argument;
+        return 0;
+    case OPTION_I1:
+    case OPTION_D1:
+    case OPTION_LL:
+        machine->cachegrind_caches[key - OPTION_I1] = argument;
+        return 0;
+    case OPTION_SET:
+        if (machine->override_count == MAX_OVERRIDES) {
+            argp_error(state, "--set can be given at most %d times", MAX_OVERRIDES);
+        }
+        machine->overrides[machine->override_count++] = argument;
+        return 0;
+    case OPTION_IDEAL:
+        machine->ideal = true;
+        return 0;
+    case OPTION_COUNT:
+        choose_rules(state, machine, argument);
+        return 0;
+    case ARGP_KEY_END:
+        if (machine->config && machine->cache_count > 0) {
+            argp_error(state, "--cache is instead of --config; change a config with --set");
+        }
+        return 0;
+    default:
+        return ARGP_ERR_UNKNOWN;
+    }
+}
+
+static error_t parse_run(int key, char *argument, struct argp_state *state)
+{
+    struct run_options *run = &((struct options *)state->input)->run;
+    switch (key) {
+    case OPTION_ENGINE:
+        run->engine = argument;
+        return 0;
+    case OPTION_SAMPLE:
+        run->sample = true;
+        return 0;
+    case OPTION_WARMUP:
+        run->warmup = option_count(state, "--warmup", argument, 0, MAX_TRACE_ACCESSES);
+        return 0;
+    case OPTION_LIMIT:
+        run->limit = option_count(state, "--limit", argument, 1, MAX_TRACE_ACCESSES);
+        return 0;
+    case OPTION_REGION:
+        run->region = argument;
+        return 0;
+    case ARGP_KEY_END:
+        if (run->sample && (run->warmup || run->limit || run->region)) {
+            argp_error(state, "--sample estimates the whole run, so it does not go with --warmup, "
+                              "--limit, --region or --function");
+        }
+        return 0;
+    default:
+        return ARGP_ERR_UNKNOWN;
+    }
+}
+
+static error_t parse_output(int key, char *argument, struct argp_state *state)
+{
+    struct options *options = state->input;
+    if (key == OPTION_HTML && strcmp(argument, "-") != 0) {
+        options->html_path = argument;
+        return 0;
+    }
+    if (key < OPTION_JSON || key > OPTION_HTML) {
+        return ARGP_ERR_UNKNOWN;
+    }
+    static const enum report_format formats[] = {REPORT_JSON, REPORT_CSV, REPORT_HTML};
+    if (options->output != REPORT_TEXT && options->output != formats[key - OPTION_JSON]) {
+        argp_error(state, "standard output takes only one of --json, --csv and --html -");
+    }
+    options->output = formats[key - OPTION_JSON];
+    options->needs_standard_output = true;
+    return 0;
+}
+
+static const struct argp_option source_options[] = {
+    {NULL, 0, NULL, 0, "SOURCE is a trace file, - for standard input, -- PROGRAM [ARGS], or:", 1},
+    {"kernel", OPTION_KERNEL, "NAME[:key=value,...]", 0, "a kernel from `cachesim list kernels`",
+     0},
+    {"format", OPTION_FORMAT, "NAME", 0, "the file's format, from `cachesim list formats`", 0},
+    {"function", OPTION_FUNCTION, "NAME", 0,
+     "count only this function of a program, with what it calls", 0},
+    {0},
+};
+
+static const struct argp_option machine_options[] = {
+    {NULL, 0, NULL, 0, "The machine:", 2},
+    {"config", OPTION_CONFIG, "FILE|NAME", 0,
+     "a config file, a preset, or host; i5-8400 by default", 0},
+    {"cache", OPTION_CACHE, "SIZE,WAYS,LINE", 0,
+     "an LRU level instead of a config; repeat it for L1D, L2 and L3", 0},
+    {"set", OPTION_SET, "SECTION.key=VALUE", 0, "override one value of the config", 0},
+    {"ideal", OPTION_IDEAL, NULL, 0, "the same geometry with textbook rules", 0},
+    {"count", OPTION_COUNT, "RULES", 0, "native, cachegrind, dinero or cachelab", 0},
+    {"I1", OPTION_I1, "SIZE,WAYS,LINE", 0, "as for cachegrind, and with its rules", 3},
+    {"D1", OPTION_D1, "SIZE,WAYS,LINE", 0, "as for cachegrind, and with its rules", 3},
+    {"LL", OPTION_LL, "SIZE,WAYS,LINE", 0, "as for cachegrind, and with its rules", 3},
+    {0},
+};
+
+static const struct argp_option run_options[] = {
+    {NULL, 0, NULL, 0, "The run:", 4},
+    {"sample", OPTION_SAMPLE, NULL, 0, "estimate from windows, with an error bound", 0},
+    {"warmup", OPTION_WARMUP, "N", 0, "do not count the first N accesses", 0},
+    {"limit", OPTION_LIMIT, "N", 0, "simulate only N accesses after the warm-up", 0},
+    {"region", OPTION_REGION, "NAME", 0, "count only the regions marked with this name", 0},
+    {"engine", OPTION_ENGINE, "NAME", 0,
+     "auto, plain, scalar, avx2, avx512 or neon; all give the same counts", 0},
+    {0},
+};
+
+static const struct argp_option output_options[] = {
+    {NULL, 0, NULL, 0, "Output:", 5},
+    {"json", OPTION_JSON, NULL, 0, "print JSON instead of text", 0},
+    {"csv", OPTION_CSV, NULL, 0, "print CSV instead of text", 0},
+    {"html", OPTION_HTML, "FILE", 0, "also write a self-contained page", 0},
+    {0},
+};
+
+const struct argp source_argp = {.options = source_options, .parser = parse_source};
+const struct argp machine_argp = {.options = machine_options, .parser = parse_machine};
+const struct argp run_argp = {.options = run_options, .parser = parse_run};
+const struct argp output_argp = {.options = output_options, .parser = parse_output};
+
+const struct argp_child simulation_children[] = {
+    {.argp = &source_argp},
+    {.argp = &machine_argp},
+    {.argp = &run_argp},
+    {.argp = &output_argp},
+    {0},
+};
+
+enum {
+    MAX_CHILDREN = 8
+};
+
+/* The parser above the command's own. */
+struct frame {
+    struct options *options;
+    size_t child_count;
+    char **program;
+    size_t fewest;
+    size_t most;
+};
+
+static void check_sources(struct argp_state *state, const struct frame *frame)
+{
+    struct options *options = frame->options;
+    if (frame->program && !frame->program[0]) {
+        argp_error(state, "a program must follow --");
+    }
+    if (frame->program) {
+        add_source(state, options, (struct source_choice){.program = frame->program});
+    }
+    if (options->source_count < frame->fewest) {
+        argp_error(state, "no SOURCE: give a trace file, --kernel NAME, or -- PROGRAM");
+    }
+    if (options->source_count > frame->most) {
+        argp_error(state,
+                   "too many sources: %zu given, at most %zu taken (a command such as "
+                   "explain comes first, and a program goes after --)",
+                   options->source_count, frame->most);
+    }
+}
+
+static error_t parse_frame(int key, char *argument, struct argp_state *state)
+{
+    (void)argument;
+    const struct frame *frame = state->input;
+    if (key == ARGP_KEY_INIT) {
+        for (size_t i = 0; i < frame->child_count; i++) {
+            state->child_inputs[i] = frame->options;
+        }
+    } else if (key == ARGP_KEY_END) {
+        check_sources(state, frame);
+    }
+    return ARGP_ERR_UNKNOWN;
+}
+
+/* Makes the command's own options and each of its children siblings, so that all get the input. */
+void options_parse(const struct argp *argp, int argc, char **argv, size_t fewest, size_t most,
+                   struct options *options)
+{
+    struct argp own = {.options = argp->options, .parser = argp->parser};
+    struct argp_child children[MAX_CHILDREN + 1] = {{.argp = &own}};
+    struct frame frame = {.options = options, .child_count = 1, .fewest = fewest, .most = most};
+    for (const struct argp_child *child = argp->children; child && child->argp; child++) {
+        children[frame.child_count++] = *child;
+    }
+    for (int i = 1; i < argc; i++) {
+        if (strcmp(argv[i], "--") == 0) {
+            frame.program = &argv[i + 1];
+            argc = i;
+        }
+    }
+    struct argp whole = *argp;
+    whole.options = NULL;
+    whole.parser = parse_frame;
+    whole.children = children;
+    argp_err_exit_status = EXIT_USAGE;
+    argp_program_version = PACKAGE_STRING;
+    argp_parse(&whole, argc, argv, 0, NULL, &frame);
+}

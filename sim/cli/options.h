@@ -1,0 +1,55 @@
+/* The options that commands share, as argp parsers that a command lists as its children. */
+#ifndef SIM_CLI_OPTIONS_H
+#define SIM_CLI_OPTIONS_H
+
+#include "sim/analysis/run.h"
+#include "sim/config/request.h"
+#include "sim/report/report.h"
+
+#include <argp.h>
+
+enum {
+    EXIT_USAGE = 2,
+    MAX_SOURCES = 4096,
+    FIRST_COMMAND_KEY = 0x200, /* a command numbers its own long options from here */
+};
+
+/* A file, a kernel or a program: exactly one member is set. */
+struct source_choice {
+    const char *path;
+    const char *kernel;
+    char *const *program;
+};
+
+struct options {
+    struct source_choice sources[MAX_SOURCES];
+    size_t source_count;
+    const char *format;
+    const char *function;
+    struct machine_request machine;
+    struct run_options run;
+    enum report_format output; /* for standard output */
+    const char *html_path;
+    bool needs_standard_output; /* so a traced program's output must go elsewhere */
+    void *command; /* for the command's own parser, whose state->input is this struct */
+};
+
+extern const struct argp source_argp;  /* SOURCE, --kernel, --format, --function */
+extern const struct argp machine_argp; /* --config, --cache, --set, --ideal, --count, ... */
+extern const struct argp run_argp;     /* --engine, --sample, --warmup, --limit, --region */
+extern const struct argp output_argp;  /* --json, --csv, --html */
+
+/* All four of them. */
+extern const struct argp_child simulation_children[];
+
+/* Parses a command line whose argv[0] is the command's name as messages should give it, and exits
+ * on a usage error. Every child gets `options` as its input. The sources must number from `fewest`
+ * to `most`. */
+void options_parse(const struct argp *argp, int argc, char **argv, size_t fewest, size_t most,
+                   struct options *options);
+
+/* For a parser: the option's count, or else a usage error. */
+uint64_t option_count(struct argp_state *state, const char *option, const char *text,
+                      uint64_t least, uint64_t most);
+
+#endif

@@ -1,0 +1,35 @@
+#include "sim/cli/sources.h"
+
+#include "kernels/kernel.h"
+#include "trace/open.h"
+#include "trace/program/program.h"
+
+static struct source *open_choice(const struct options *options, const struct source_choice *choice,
+                                  const struct machine *machine, struct error *error)
+{
+    if (choice->kernel) {
+        return kernel_source_open(choice->kernel, error);
+    }
+    if (choice->path) {
+        return trace_open(choice->path, options->format, error);
+    }
+    struct program_options program = {
+        .function = options->function,
+        .cachegrind_rules = (machine ? machine->count : options->machine.count) == COUNT_CACHEGRIND,
+        .output_to_stderr = options->needs_standard_output,
+    };
+    return program_source_open(choice->program, &program, error);
+}
+
+struct source *open_source(const struct options *options, size_t index,
+                           const struct machine *machine, enum replay replay, struct error *error)
+{
+    struct source *source = open_choice(options, &options->sources[index], machine, error);
+    bool must_seek = replay == PLAYED_AGAIN || options->run.sample;
+    if (source && must_seek && !source_can_seek(source) &&
+        !trace_make_seekable(&source, SOURCE_END, error)) {
+        source_close(source);
+        return NULL;
+    }
+    return source;
+}

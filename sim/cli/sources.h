@@ -1,0 +1,16 @@
+/* Opens the sources that the command line names. */
+#ifndef SIM_CLI_SOURCES_H
+#define SIM_CLI_SOURCES_H
+
+#include "sim/cli/options.h"
+
+enum replay {
+    PLAYED_ONCE, /* though with --sample it is still made seekable */
+    PLAYED_AGAIN,
+};
+
+/* `machine` is NULL when nothing will be simulated. */
+struct source *open_source(const struct options *options, size_t index,
+                           const struct machine *machine, enum replay replay, struct error *error);
+
+#endif
