@@ -25,6 +25,10 @@ void summary_show_levels(struct report *report, const struct summary *summary);
 void summary_show_arrays(struct report *report, const struct summary *summary);
 bool summary_level_is_shown(const struct summary *summary, enum level_id id);
 
+/* A diagram for the page. `highlighted` has a bit for each level that should stand out. */
+void summary_show_traffic(struct report *report, const struct summary *summary,
+                          unsigned highlighted);
+
 /* In words: "i5-8400, textbook rules", and "32 KiB, 8-way, 64 B lines, plru". */
 struct description {
     char text[320];

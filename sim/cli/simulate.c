@@ -33,6 +33,7 @@ static bool print_summary(const struct options *options, const struct summary *s
     struct report *report = report_new("Simulated cache counts");
     summary_add_data(report, report_data(report), summary);
     summary_show_setting(report, summary);
+    summary_show_traffic(report, summary, 0);
     summary_show_levels(report, summary);
     summary_show_arrays(report, summary);
     return console_print(report, options, error);

@@ -11,7 +11,12 @@ static struct formatted format_real(double value)
     if (value >= 999.95 && value < 1e15) {
         return format_count((uint64_t)round(value));
     }
-    snprintf(result.text, sizeof result.text, "%.*g", value >= 99.95 ? 4 : 3, value);
+    int digits = value >= 99.95 ? 4 : 3;
+    snprintf(result.text, sizeof result.text, "%.*g", digits, value);
+    if (fabs(strtod(result.text, NULL) - value) > value * 1e-12) {
+        /* Zeros at the end show that it was rounded: 1.004 is 1.00, not 1. */
+        snprintf(result.text, sizeof result.text, "%#.*g", digits, value);
+    }
     return result;
 }
 

@@ -58,7 +58,8 @@ struct report {
     json_t *references; /* the values that blocks show */
     struct block *blocks;
     size_t block_count, block_capacity;
-    void **copies; /* everything else that blocks point to */
+    size_t blocks_printed; /* by report_render_more() */
+    void **copies;         /* everything else that blocks point to */
     size_t copy_count, copy_capacity;
     bool out_of_memory;
 };

@@ -90,3 +90,12 @@ bool report_render(struct report *report, enum report_format format, FILE *strea
     free(bytes);
     return done;
 }
+
+bool report_render_more(struct report *report, FILE *stream, struct error *error)
+{
+    if (!report_render(report, REPORT_TEXT, stream, error)) {
+        return false;
+    }
+    report->blocks_printed = report->block_count;
+    return true;
+}

@@ -87,4 +87,8 @@ enum report_format {
 bool report_render(struct report *report, enum report_format format, FILE *stream,
                    struct error *error);
 
+/* For a dialogue: prints as text the blocks added since the last call. Rendering the report as
+ * text afterwards carries on from there, while the other formats still have all of it. */
+bool report_render_more(struct report *report, FILE *stream, struct error *error);
+
 #endif

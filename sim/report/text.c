@@ -97,17 +97,18 @@ bool render_text(const struct report *report, struct terminal terminal, FILE *st
 {
     struct pen pen = {.stream = stream, .terminal = terminal};
     bool has_title = report->title && *report->title;
-    if (has_title) {
+    bool resumes = report->blocks_printed > 0;
+    if (has_title && !resumes) {
         pen_wrap(&pen, INK_BOLD, report->title, 0);
     }
     const struct block *previous = NULL;
-    for (size_t i = 0; i < report->block_count; i++) {
+    for (size_t i = report->blocks_printed; i < report->block_count; i++) {
         const struct block *block = &report->blocks[i];
         const struct block *end = report->blocks + report->block_count;
         if (!is_shown(block) || (block->kind == BLOCK_HEADING && !heads_something(block, end))) {
             continue;
         }
-        if ((previous || has_title) && !(is_note(previous) && is_note(block))) {
+        if ((previous || has_title || resumes) && !(is_note(previous) && is_note(block))) {
             pen_end_line(&pen);
         }
         write_block(&pen, block);

@@ -84,6 +84,7 @@ TEST(values_are_formatted_for_people)
         {0.99999, CELL_PERCENT, ">99.9%"},  {-0.5, CELL_PERCENT, "-50.0%"},
         {1.0 / 3, CELL_REAL, "0.333"},      {12345.6, CELL_REAL, "12,346"},
         {1e30, CELL_COUNT, "1e+30"},        {NAN, CELL_COUNT, "-"},
+        {1.004, CELL_REAL, "1.00"},         {1.5, CELL_REAL, "1.5"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct formatted formatted = format_value(cases[i].value, cases[i].style);
