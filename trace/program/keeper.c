@@ -9,6 +9,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#define PASS_ON_INTERRUPT SIGRTMIN
+
 enum {
     GRACE_SECONDS = 1,
     CANNOT_RUN = 127
@@ -48,19 +50,18 @@ static bool reap(pid_t child, int *status)
 
 static int watch(pid_t child, const sigset_t *signals)
 {
-    bool interrupted = false;
+    bool group_was_interrupted = false;
     int status = 0;
     while (!reap(child, &status)) {
-        siginfo_t sent;
-        int number = sigwaitinfo(signals, &sent);
+        int number = sigwaitinfo(signals, NULL);
         if (number == SIGTERM || number == SIGALRM) {
             kill(child, SIGKILL);
-        } else if (number == SIGINT && sent.si_pid == getppid() && !interrupted) {
-            interrupted = true;
-            kill(child, SIGINT);
-            alarm(GRACE_SECONDS);
-        } else if (number == SIGINT && sent.si_code == SI_KERNEL && !interrupted) {
-            interrupted = true; /* from the terminal, so the command has it too */
+        } else if (number == SIGINT) {
+            group_was_interrupted = true;
+        } else if (number == PASS_ON_INTERRUPT) {
+            if (!group_was_interrupted) {
+                kill(child, SIGINT);
+            }
             alarm(GRACE_SECONDS);
         }
     }
@@ -139,7 +140,7 @@ bool keeper_start(struct keeper *keeper, const struct command *command, struct e
 
 void keeper_interrupt(const struct keeper *keeper)
 {
-    kill(keeper->pid, SIGINT);
+    kill(keeper->pid, PASS_ON_INTERRUPT);
 }
 
 int keeper_stop(struct keeper *keeper)

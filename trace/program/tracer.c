@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -40,6 +41,15 @@ static char **join_lists(char *const first[], char *const second[])
     return list;
 }
 
+/* Left to itself, Valgrind gives the program at most 16 MiB of stack, whatever ulimit allows. */
+static uintmax_t stack_bytes(void)
+{
+    const rlim_t most = (rlim_t)4 << 30;
+    struct rlimit limit = {.rlim_cur = most};
+    getrlimit(RLIMIT_STACK, &limit);
+    return MIN_OF(limit.rlim_cur, most);
+}
+
 /* The tool is run directly: Valgrind's launcher finds only tools in its own folder. */
 static bool launch(struct tracer *tracer, const char *tool, char *const argv[],
                    const struct program_options *options, const int fds[], struct error *error)
@@ -47,10 +57,12 @@ static bool launch(struct tracer *tracer, const char *tool, char *const argv[],
     char memory[32];
     char socket[32];
     char log[32];
+    char stack[48];
     char function[MAX_MESSAGE_TEXT];
     snprintf(memory, sizeof memory, "--memory-fd=%d", fds[MEMORY]);
     snprintf(socket, sizeof socket, "--socket-fd=%d", fds[SOCKET]);
     snprintf(log, sizeof log, "--log-fd=%d", fds[LOG]);
+    snprintf(stack, sizeof stack, "--main-stacksize=%ju", stack_bytes());
     snprintf(function, sizeof function, "--function=%s",
              options->function ? options->function : "");
     char *const tool_words[] = {
@@ -64,6 +76,7 @@ static bool launch(struct tracer *tracer, const char *tool, char *const argv[],
         memory,
         socket,
         log,
+        stack,
         options->cachegrind_rules ? "--cachegrind-rules=yes" : "--cachegrind-rules=no",
         options->function ? function : NULL,
         NULL,
