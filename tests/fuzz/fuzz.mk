@@ -35,7 +35,7 @@ native_trace text_trace config kernel_keys saved_report: %: tests/fuzz/%.o $(BAS
 define native_rule
 %.native$(1).o: %.c
 	mkdir -p $$(@D)
-	$$(CLANG) $$(FLAGS) -DNATIVE_BYTES=$(1) -c $$< -o $$@
+	$$(CC) $$(FLAGS) -DNATIVE_BYTES=$(1) -c $$< -o $$@
 endef
 $(foreach bytes,2 4 8 16,$(eval $(call native_rule,$(bytes))))
 

@@ -1,0 +1,116 @@
+"""cachesim trace: conversions, and what is left behind when writing fails."""
+
+import os
+import resource
+import signal
+import subprocess
+import time
+import unittest
+
+from support import CACHESIM, CommandTest, level
+
+KERNEL = ("--kernel", "transpose-naive:n=64,type=f64")
+ENDLESS = ("--kernel", "random:count=1e12")
+
+
+class Conversions(CommandTest):
+    def test_every_format_gives_the_kernels_counts(self):
+        expected = self.report(*KERNEL)["levels"]
+        for name in "bin", "xdin", "lackey":
+            with self.subTest(name):
+                self.cachesim("trace", *KERNEL, "--to", name, "-o", "trace")
+                counted = self.report("--ideal", "trace")["levels"]
+                self.assertEqual(counted, self.report("--ideal", *KERNEL)["levels"])
+        self.cachesim("trace", *KERNEL, "-o", "trace")
+        piped = self.report("-", stdin=(self.folder / "trace").read_bytes())
+        self.assertEqual(piped["levels"], expected)
+        self.assertEqual([array["name"] for array in piped["arrays"]], ["in", "out"])
+
+    def test_text_comes_back_unchanged_from_a_tiny_native_trace(self):
+        for kernel in "transpose-naive:n=64", "matmul-ijk:n=32", "matmul-ikj:n=32":
+            with self.subTest(kernel):
+                text = self.cachesim("trace", "--kernel", kernel, "--to", "xdin", "-o", "-").stdout
+                self.cachesim("trace", "-", "-o", "trace.bin", stdin=text)
+                self.assertLess((self.folder / "trace.bin").stat().st_size, text.count("\n") / 10)
+                again = self.cachesim("trace", "trace.bin", "--to", "xdin", "-o", "-").stdout
+                self.assertEqual(again, text)
+
+    def test_a_file_can_be_converted_in_place(self):
+        self.write("trace", " M 10,4\n L 10,4\n")
+        self.cachesim("trace", "trace", "-o", "trace")
+        self.assertEqual(level(self.report("trace"), "L1D")["reads"], 2)
+
+    def test_what_a_format_cannot_hold_is_said(self):
+        threads = ("--kernel", "false-sharing:n=10,threads=2")
+        self.assertIn("threads", self.cachesim("trace", *threads, "--to", "xdin", "-o", "t").stderr)
+        flushing = "r 10 4\nr 20 4\nc 0 0\n"
+        message = self.refusal("trace", "-", "--to", "lackey", "-o", "flushing", stdin=flushing)
+        self.assertIn("copy-back", message)
+        self.assertEqual(os.listdir(self.folder), ["t"])
+
+
+class Failures(CommandTest):
+    def setUp(self):
+        super().setUp()
+        self.old = self.write("old", "precious")
+
+    def check_untouched(self):
+        self.assertEqual(os.listdir(self.folder), ["old"])
+        self.assertEqual(self.old.read_text(), "precious")
+
+    def start(self, *arguments, **options):
+        process = subprocess.Popen([CACHESIM, "trace", *arguments], cwd=self.folder, **options)
+        self.addCleanup(process.__exit__, None, None, None)
+        self.addCleanup(process.kill)
+        return process
+
+    def wait_for_output(self):
+        deadline = time.monotonic() + 60
+        while len(os.listdir(self.folder)) < 2:
+            self.assertLess(time.monotonic(), deadline)
+            time.sleep(0.01)
+
+    def test_bad_input(self):
+        self.refusal("trace", "-", "-o", "old", stdin="r 0x10\n" * 50000 + "r zz\n")
+        self.check_untouched()
+
+    def test_a_full_disk(self):
+        for name in "bin", "xdin":
+            for source in KERNEL, ENDLESS:
+                message = self.refusal("trace", *source, "--to", name, "-o", "/dev/full")
+                self.assertIn("/dev/full: cannot write: No space left", message)
+
+    def test_a_file_that_outgrows_its_limit(self):
+        def limit_files():
+            resource.setrlimit(resource.RLIMIT_FSIZE, (100000, 100000))
+
+        self.assertIn("too large", self.refusal("trace", *ENDLESS, "-o", "old", preexec_fn=limit_files))
+        self.check_untouched()
+
+    def test_a_closed_pipe_leaves_a_stream_that_is_refused(self):
+        process = self.start(*ENDLESS, "-o", "-", stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+        start = process.stdout.read(1 << 20)
+        process.stdout.close()
+        self.assertNotEqual(process.wait(60), 0)
+        self.assertIn("truncated", self.refusal("-", stdin=start))
+
+    def test_a_signal_while_writing(self):
+        for number in signal.SIGINT, signal.SIGTERM:
+            process = self.start(*ENDLESS, "-o", "old", stderr=subprocess.DEVNULL)
+            self.wait_for_output()
+            process.send_signal(number)
+            self.assertEqual(process.wait(60), -number)
+            self.check_untouched()
+
+    def test_ctrl_c_while_waiting_for_input(self):
+        process = self.start("-", "-o", "old", stdin=subprocess.PIPE, stderr=subprocess.DEVNULL)
+        process.stdin.write(b"r 0x10\n" * 20000)
+        process.stdin.flush()
+        self.wait_for_output()
+        process.send_signal(signal.SIGINT)
+        self.assertEqual(process.wait(10), -signal.SIGINT)
+        self.check_untouched()
+
+
+if __name__ == "__main__":
+    unittest.main()
