@@ -16,10 +16,10 @@ struct file_input {
 static ssize_t read_file(struct input *input, void *bytes, size_t room, struct error *error)
 {
     const struct file_input *file = (struct file_input *)input;
-    ssize_t got =
-        TEMP_FAILURE_RETRY(input_can_seek(input) ? pread(file->descriptor, bytes, room,
-                                                         file->origin + (off_t)input->bytes_read)
-                                                 : read(file->descriptor, bytes, room));
+    off_t offset = file->origin + (off_t)input->bytes_read;
+    /* Not retried after a signal, so that Ctrl-C ends a wait on a pipe. */
+    ssize_t got = input_can_seek(input) ? pread(file->descriptor, bytes, room, offset)
+                                        : read(file->descriptor, bytes, room);
     if (got < 0) {
         error_set(error, "cannot read: %s", strerror(errno));
     }

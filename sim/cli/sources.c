@@ -1,6 +1,7 @@
 #include "sim/cli/sources.h"
 
 #include "kernels/kernel.h"
+#include "sim/analysis/readings.h"
 #include "trace/open.h"
 #include "trace/program/program.h"
 
@@ -26,8 +27,8 @@ struct source *open_source(const struct options *options, size_t index,
 {
     struct source *source = open_choice(options, &options->sources[index], machine, error);
     bool must_seek = replay == PLAYED_AGAIN || options->run.sample;
-    if (source && must_seek && !source_can_seek(source) &&
-        !trace_make_seekable(&source, SOURCE_END, error)) {
+    if (!source || !settle_readings(source, machine, &options->run, error) ||
+        (must_seek && !trace_make_seekable(&source, SOURCE_END, error))) {
         source_close(source);
         return NULL;
     }

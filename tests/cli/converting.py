@@ -6,6 +6,7 @@ import signal
 import subprocess
 import time
 import unittest
+from pathlib import Path
 
 from support import CACHESIM, CommandTest, level
 
@@ -18,11 +19,11 @@ class Conversions(CommandTest):
         expected = self.report(*KERNEL)["levels"]
         for name in "bin", "xdin", "lackey":
             with self.subTest(name):
-                self.cachesim("trace", *KERNEL, "--to", name, "-o", "trace")
-                counted = self.report("--ideal", "trace")["levels"]
-                self.assertEqual(counted, self.report("--ideal", *KERNEL)["levels"])
-        self.cachesim("trace", *KERNEL, "-o", "trace")
-        piped = self.report("-", stdin=(self.folder / "trace").read_bytes())
+                self.cachesim("trace", *KERNEL, "--to", name, "-o", "t")
+                cache = level(self.report("--cache", "1K,2,64", "t"), "L1D")
+                self.assertEqual((cache["read_misses"], cache["write_misses"]), (512, 4096))
+        self.cachesim("trace", *KERNEL, "-o", "t")
+        piped = self.report("-", stdin=(self.folder / "t").read_bytes())
         self.assertEqual(piped["levels"], expected)
         self.assertEqual([array["name"] for array in piped["arrays"]], ["in", "out"])
 
@@ -36,9 +37,9 @@ class Conversions(CommandTest):
                 self.assertEqual(again, text)
 
     def test_a_file_can_be_converted_in_place(self):
-        self.write("trace", " M 10,4\n L 10,4\n")
-        self.cachesim("trace", "trace", "-o", "trace")
-        self.assertEqual(level(self.report("trace"), "L1D")["reads"], 2)
+        self.write("t", " M 10,4\n L 10,4\n")
+        self.cachesim("trace", "t", "-o", "t")
+        self.assertEqual(level(self.report("t"), "L1D")["reads"], 2)
 
     def test_what_a_format_cannot_hold_is_said(self):
         threads = ("--kernel", "false-sharing:n=10,threads=2")
@@ -84,7 +85,8 @@ class Failures(CommandTest):
         def limit_files():
             resource.setrlimit(resource.RLIMIT_FSIZE, (100000, 100000))
 
-        self.assertIn("too large", self.refusal("trace", *ENDLESS, "-o", "old", preexec_fn=limit_files))
+        message = self.refusal("trace", *ENDLESS, "-o", "old", preexec_fn=limit_files)
+        self.assertIn("too large", message)
         self.check_untouched()
 
     def test_a_closed_pipe_leaves_a_stream_that_is_refused(self):
@@ -107,6 +109,8 @@ class Failures(CommandTest):
         process.stdin.write(b"r 0x10\n" * 20000)
         process.stdin.flush()
         self.wait_for_output()
+        while Path(f"/proc/{process.pid}/stat").read_text().split()[2] == "R":
+            time.sleep(0.01)
         process.send_signal(signal.SIGINT)
         self.assertEqual(process.wait(10), -signal.SIGINT)
         self.check_untouched()

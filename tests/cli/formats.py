@@ -40,12 +40,12 @@ def counts(report):
 
 class Detection(CommandTest):
     def as_xdin(self, content, *options):
-        self.write("trace", content)
-        return self.cachesim("trace", "trace", "-o", "-", "--to", "xdin", *options).stdout
+        self.write("input", content)
+        return self.cachesim("trace", "input", "-o", "-", "--to", "xdin", *options).stdout
 
     def check_format(self, name):
-        self.assertEqual(self.report(*SMALL, "trace")["source"]["format"], name)
-        self.assertIn(name, self.cachesim(*SMALL, "trace").stdout)
+        self.assertEqual(self.report(*SMALL, "input")["source"]["format"], name)
+        self.assertIn(name, self.cachesim(*SMALL, "input").stdout)
         self.assertIn(name, self.cachesim("list", "formats").stdout)
 
     def test_dinero_binary(self):
@@ -96,7 +96,7 @@ class Compression(CommandTest):
             for name, compress in COMPRESSORS.items():
                 with self.subTest(name):
                     packed = compress(content[:101]) + compress(content[101:])
-                    from_file = self.report(*SMALL, self.write("trace", packed))
+                    from_file = self.report(*SMALL, self.write("input", packed))
                     self.assertEqual(counts(from_file), (3000, 0, 3000))
                     from_pipe = self.report(*SMALL, "-", stdin=packed)
                     self.assertEqual(counts(from_pipe), (3000, 0, 3000))

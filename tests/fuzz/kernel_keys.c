@@ -6,7 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { PLAYED_ACCESSES = 100 };
+enum {
+    PLAYED_ACCESSES = 100
+};
 
 struct counter {
     struct sink sink;

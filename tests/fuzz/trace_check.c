@@ -9,7 +9,9 @@
 #include <unistd.h>
 
 /* A few bytes of loop record can stand for billions of accesses. */
-enum { ACCESS_LIMIT = 20000 };
+enum {
+    ACCESS_LIMIT = 20000
+};
 
 struct digest {
     struct sink sink;

@@ -89,7 +89,8 @@ void columns_describe(const struct columns *columns, char *text, size_t room)
     }
 }
 
-ALWAYS_INLINE const char *scan_size(struct parser *parser, const char *text, unsigned base, struct access *access)
+ALWAYS_INLINE const char *scan_size(struct parser *parser, const char *text, unsigned base,
+                                    struct access *access)
 {
     if (UNLIKELY(at_last_field(text))) {
         parser->remark = "Some lines have no size; each was taken as 1 byte.";

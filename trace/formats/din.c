@@ -19,10 +19,9 @@ static bool recognises(const struct survey *survey)
         return true;
     }
     bool has_rare_labels = labels->largest > 2;
-    return (!has_rare_labels || labels->zeros > 0) &&
-           guess_operation(survey) == 0 && guess_address(survey) == 1 &&
-            !looks_decimal(&survey->columns[1]) &&
-            (!is_most(survey, survey->columns[2].numbers) || has_rare_labels);
+    return (!has_rare_labels || labels->zeros > 0) && guess_operation(survey) == 0 &&
+           guess_address(survey) == 1 && !looks_decimal(&survey->columns[1]) &&
+           (!is_most(survey, survey->columns[2].numbers) || has_rare_labels);
 }
 
 static const char *parse(struct parser *parser, const char *line, struct access *access)

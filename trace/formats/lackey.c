@@ -14,7 +14,8 @@ static const uint8_t kinds_plus_one[256] = {
 /* The comma alone marks the format; "l 0x10 4" is a course's. */
 static bool recognises(const struct survey *survey)
 {
-    if (survey->operation != 0 || survey->crowded || survey->columns[0].letters & (LETTER('r') | LETTER('w'))) {
+    if (survey->operation != 0 || survey->crowded ||
+        survey->columns[0].letters & (LETTER('r') | LETTER('w'))) {
         return false;
     }
     const char *text = skip_blanks(survey->first_record);
