@@ -31,6 +31,19 @@ CACHESIM_OPTIONAL([hwloc], [HWLOC], [hwloc], [libhwloc-dev], [--config host])
 CACHESIM_OPTIONAL([libdw], [LIBDW], [libdw], [libdw-dev], [source lines of traced programs])
 CACHESIM_VALGRIND
 
+dnl libpfm4 has no pkg-config file.
+AC_ARG_WITH([libpfm], [AS_HELP_STRING([--without-libpfm], [build without vendors' event names])])
+have_libpfm=no
+AS_IF([test "$with_libpfm" != no],
+      [AC_CHECK_HEADER([perfmon/pfmlib.h],
+                       [AC_CHECK_LIB([pfm], [pfm_get_os_event_encoding], [have_libpfm=yes])])])
+AS_IF([test "$have_libpfm" = yes],
+      [AC_DEFINE([HAVE_LIBPFM], [1], [Define if libpfm4 is available.])
+       AC_SUBST([LIBPFM_LIBS], [-lpfm])],
+      [test "$with_libpfm" = yes],
+      [AC_MSG_ERROR([libpfm4 was asked for but not found (Debian: libpfm4-dev)])],
+      [CACHESIM_LACKS([counter events beyond the built-in tables], [libpfm4-dev])])
+
 AM_CONDITIONAL([X86_64], [test "$host_cpu" = x86_64])
 AM_CONDITIONAL([AARCH64], [test "$host_cpu" = aarch64])
 

@@ -1,0 +1,148 @@
+#include "validate/cli/names.h"
+
+#include "trace/base/quote.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum naming {
+    BY_LABEL,
+    BY_SOURCE,
+    BY_FILE,
+    BY_COMMAND,
+    BY_NUMBER,
+};
+
+static bool key_varies(const struct comparison *comparison, const struct kernel_spec *spec,
+                       enum kernel_key key)
+{
+    for (size_t i = 0; i < comparison->variant_count; i++) {
+        const struct kernel_spec *other = comparison->variants[i].kernel;
+        if (other && other->kernel == spec->kernel && other->value[key] != spec->value[key]) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The kernel, with only the keys that tell it from the other variants of the same kernel. */
+static void name_kernel(const struct comparison *comparison, struct variant *variant)
+{
+    const struct kernel_spec *spec = variant->kernel;
+    const size_t size = sizeof variant->name;
+    size_t length = (size_t)snprintf(variant->name, size, "%s", spec->kernel->name);
+    char separator = ':';
+    for (enum kernel_key key = 0; key < KERNEL_KEYS && length < size; key++) {
+        if (kernel_takes(spec->kernel, key) && key_varies(comparison, spec, key)) {
+            length +=
+                (size_t)snprintf(variant->name + length, size - length, "%c%s=%s", separator,
+                                 kernel_key_name(key), kernel_spec_value_text(spec, key).text);
+            separator = ',';
+        }
+    }
+}
+
+static const char *file_name(const char *path)
+{
+    const char *slash = path ? strrchr(path, '/') : NULL;
+    return slash ? slash + 1 : path;
+}
+
+static const char *name_by(enum naming naming, const struct variant *variant,
+                           const struct source_choice *source, const char *path)
+{
+    const struct measurement *run = variant->measured;
+    switch (naming) {
+    case BY_LABEL:
+        return run ? run->label : NULL;
+    case BY_SOURCE:
+        return source ? file_name(source->program ? source->program[0] : source->path) : NULL;
+    case BY_FILE:
+        return file_name(path);
+    default:
+        return run ? run->command : NULL;
+    }
+}
+
+static bool try_naming(struct comparison *comparison, const struct options *options,
+                       const char *const *paths, enum naming naming)
+{
+    for (size_t i = 0; i < comparison->variant_count; i++) {
+        struct variant *variant = &comparison->variants[i];
+        const struct source_choice *source =
+            i < options->source_count ? &options->sources[i] : NULL;
+        const char *name = name_by(naming, variant, source, paths[i]);
+        if (naming == BY_NUMBER) {
+            snprintf(variant->name, sizeof variant->name, "run %zu", i + 1);
+        } else if (variant->kernel && (naming == BY_SOURCE || !variant->measured)) {
+            name_kernel(comparison, variant);
+        } else if (name && *name) {
+            snprintf(variant->name, sizeof variant->name, "%s", name);
+        } else {
+            return false;
+        }
+        for (size_t j = 0; j < i; j++) {
+            if (strcmp(comparison->variants[j].name, variant->name) == 0) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+void name_variants(struct comparison *comparison, const struct options *options,
+                   const char *const *paths)
+{
+    enum naming naming = BY_LABEL;
+    while (!try_naming(comparison, options, paths, naming)) {
+        naming++;
+    }
+}
+
+char *source_words(const struct source_choice *source)
+{
+    if (source->path) {
+        return shell_word(source->path);
+    }
+    size_t count = 0;
+    while (source->program && source->program[count]) {
+        count++;
+    }
+    char *words = source->kernel ? shell_word(source->kernel)
+                                 : shell_command((const char *const *)source->program, count);
+    char *text = NULL;
+    if (words && asprintf(&text, "%s %s", source->kernel ? "--kernel" : "--", words) < 0) {
+        text = NULL;
+    }
+    free(words);
+    return text;
+}
+
+static void put_options(FILE *stream, const char *option, const char *const *values, size_t count)
+{
+    for (size_t i = 0; i < count && values[i]; i++) {
+        fprintf(stream, " %s ", option);
+        put_shell_word(stream, values[i]);
+    }
+}
+
+char *machine_words(const struct machine_request *machine)
+{
+    static const char *const cachegrinds[] = {"--I1", "--D1", "--LL"};
+    char *text = NULL;
+    size_t length;
+    FILE *stream = open_memstream(&text, &length);
+    if (!stream) {
+        return NULL;
+    }
+    put_options(stream, "--config", &machine->config, 1);
+    put_options(stream, "--cache", machine->caches, machine->cache_count);
+    for (size_t i = 0; i < COUNT_OF(cachegrinds); i++) {
+        put_options(stream, cachegrinds[i], &machine->cachegrind_caches[i], 1);
+    }
+    put_options(stream, "--set", machine->overrides, machine->override_count);
+    put_options(stream, "--count", &count_rule_names[machine->count], machine->count_given);
+    fputs(machine->ideal ? " --ideal" : "", stream);
+    fclose(stream);
+    return text;
+}

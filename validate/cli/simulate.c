@@ -1,0 +1,233 @@
+/* A kernel can be opened many times, so its steps run on all the cores. A file or a program is
+ * opened once, and played again for each step. */
+#include "validate/cli/simulate.h"
+
+#include "sim/cli/console.h"
+#include "sim/cli/sources.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+enum {
+    MOST_EXACT_ACCESSES = 1 << 26,
+    MOST_WORKERS = 16,
+    MOST_JOBS = MAX_VARIANTS * (MAX_STEPS + 1),
+};
+
+struct job {
+    struct stages *stages;
+    struct step *step;
+    struct kernel_spec kernel;
+};
+
+struct work {
+    struct watcher watcher;
+    const struct request *request;
+    struct progress progress;
+    struct job jobs[MOST_JOBS];
+    size_t job_count;
+    size_t step_count; /* of jobs and of other sources together */
+    atomic_size_t next_job;
+    atomic_size_t steps_done;
+    atomic_bool failed;
+    pthread_mutex_t lock; /* for the stages, and for the error */
+    struct error *error;
+};
+
+static bool report_progress(struct watcher *watcher, double share, struct error *error)
+{
+    struct work *work = (struct work *)watcher;
+    double overall = ((double)work->steps_done + fmax(share, 0)) / (double)work->step_count;
+    return work->progress.watcher.report(&work->progress.watcher,
+                                         fmin(1, fmax(overall, work->progress.share)), error);
+}
+
+static bool choose_run(const struct request *request, struct source *source,
+                       struct run_options *run, struct error *error)
+{
+    struct source_totals totals;
+    *run = request->options.run;
+    if (run->sample || request->exact || run->warmup || run->limit || run->region) {
+        return true;
+    }
+    if (!source->measure(source, &totals, error)) {
+        return false;
+    }
+    run->sample = totals.accesses > MOST_EXACT_ACCESSES;
+    return true;
+}
+
+static void keep_result(struct stages *stages, struct step *step, const struct run_result *result)
+{
+    step->counts = result->counts.total;
+    stages->elements = result->catalog.elements;
+    stages->flops = result->catalog.flops;
+    if (result->sampled && result->sampling.fraction < 1) {
+        stages->sampled = true;
+        stages->sampled_fraction = fmax(stages->sampled_fraction, result->sampling.fraction);
+        stages->sampling_error = fmax(stages->sampling_error, result->sampling.error);
+        stages->first_level_error =
+            fmax(stages->first_level_error, result->sampling.level_error[LEVEL_L1D]);
+    }
+}
+
+static bool simulate_step(struct work *work, struct source *source, const struct job *job,
+                          bool watched, struct error *error)
+{
+    struct run_options run;
+    struct run_result result;
+    if (!choose_run(work->request, source, &run, error)) {
+        return false;
+    }
+    run.watcher = watched ? &work->watcher : NULL;
+    bool ok =
+        run_simulation(source, &job->step->machine, &run, &result, error) &&
+        (!result.catalog.partial ||
+         FAIL(error, "the run is partial, so it cannot be compared: %s", result.catalog.partial));
+    if (ok) {
+        pthread_mutex_lock(&work->lock);
+        keep_result(job->stages, job->step, &result);
+        pthread_mutex_unlock(&work->lock);
+    }
+    run_result_free(&result);
+    work->steps_done++;
+    return ok;
+}
+
+static void take_jobs(struct work *work, bool watched)
+{
+    for (size_t i; !work->failed && (i = work->next_job++) < work->job_count;) {
+        struct error error;
+        struct source *source = kernel_source_from_spec(&work->jobs[i].kernel, &error);
+        if (!(source && simulate_step(work, source, &work->jobs[i], watched, &error)) &&
+            !atomic_exchange(&work->failed, true)) {
+            *work->error = error;
+        }
+        source_close(source);
+    }
+}
+
+static void *help(void *work)
+{
+    take_jobs(work, false);
+    return NULL;
+}
+
+static bool run_jobs(struct work *work)
+{
+    cpu_set_t cpus;
+    pthread_t helpers[MOST_WORKERS];
+    size_t wanted = sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? CPU_COUNT(&cpus) : 1;
+    size_t started = 0;
+    while (started + 1 < MIN_OF(MIN_OF(wanted, work->job_count), MOST_WORKERS) &&
+           pthread_create(&helpers[started], NULL, help, work) == 0) {
+        started++;
+    }
+    take_jobs(work, true);
+    while (started > 0) {
+        pthread_join(helpers[--started], NULL);
+    }
+    return !work->failed;
+}
+
+static bool simulate_other_source(struct work *work, size_t index, struct stages *stages)
+{
+    struct source *source = open_source(&work->request->options, index,
+                                        &stages_last(stages)->machine, PLAYED_AGAIN, work->error);
+    bool ok = source != NULL;
+    for (size_t i = 0; ok && i < stages->count; i++) {
+        const struct job job = {.stages = stages, .step = &stages->steps[i]};
+        ok = simulate_step(work, source, &job, true, work->error);
+    }
+    progress_end(&work->progress);
+    for (size_t i = 0; ok && i < source->note_count; i++) {
+        console_warn("%s", source->notes[i]);
+    }
+    source_close(source);
+    return ok;
+}
+
+/* The later steps take longest, so they go first. */
+static void add_jobs(struct work *work, struct stages *stages, const struct kernel_spec *kernel)
+{
+    for (size_t i = stages->count; i-- > 0;) {
+        work->jobs[work->job_count++] = (struct job){stages, &stages->steps[i], *kernel};
+    }
+}
+
+/* A kernel that goes to memory on one core raises the question of what all of them would do. */
+static void plan_all_cores(struct work *work, const struct comparison *comparison,
+                           struct variant *variant)
+{
+    const struct machine *machine = comparison->machine;
+    const struct level_counts *levels = variant->stages.steps[0].counts.levels;
+    const enum level_id last = machine_last_level(machine);
+    struct kernel_spec kernel = *variant->kernel;
+    struct error ignored;
+    if (machine->cores > 1 && machine_level_is_shared(machine, last) &&
+        levels[last].fills > 4 * (uint64_t)level_lines(&machine->levels[last]) &&
+        levels[last].fills > levels[LEVEL_L1D].fills / 10 &&
+        kernel_takes(kernel.kernel, KEY_THREADS) &&
+        kernel_spec_set(&kernel, KEY_THREADS, machine->cores, &ignored)) {
+        variant->all_cores.steps[variant->all_cores.count++].machine = *machine;
+        add_jobs(work, &variant->all_cores, &kernel);
+        work->step_count++;
+    }
+}
+
+static bool simulate_all_cores(struct work *work, struct comparison *comparison, size_t sources)
+{
+    bool is_wanted = !comparison->only_times && comparison->variant_count <= FEW_VARIANTS;
+    for (size_t i = 0; i < sources; i++) {
+        const struct kernel_spec *kernel = comparison->variants[i].kernel;
+        is_wanted &= kernel && kernel->value[KEY_THREADS] <= 1;
+    }
+    work->next_job = work->job_count = 0;
+    for (size_t i = 0; is_wanted && i < sources; i++) {
+        plan_all_cores(work, comparison, &comparison->variants[i]);
+    }
+    return run_jobs(work);
+}
+
+static bool simulate_sources(struct work *work, struct comparison *comparison, size_t sources)
+{
+    for (size_t i = 0; i < sources; i++) {
+        struct stages *stages = &comparison->variants[i].stages;
+        stages_plan(stages, comparison->machine, !comparison->only_times);
+        work->step_count += stages->count;
+    }
+    for (size_t i = 0; i < sources; i++) {
+        struct variant *variant = &comparison->variants[i];
+        if (variant->kernel) {
+            add_jobs(work, &variant->stages, variant->kernel);
+        } else if (!simulate_other_source(work, i, &variant->stages)) {
+            return false;
+        }
+    }
+    return run_jobs(work) && simulate_all_cores(work, comparison, sources);
+}
+
+bool simulate_variants(const struct request *request, struct comparison *comparison,
+                       struct error *error)
+{
+    const size_t sources = request->options.source_count;
+    struct work *work = calloc(1, sizeof *work);
+    if (!work) {
+        return out_of_memory(error);
+    }
+    work->watcher.report = report_progress;
+    work->request = request;
+    work->progress = progress_new(false);
+    work->error = error;
+    pthread_mutex_init(&work->lock, NULL);
+    bool ok = simulate_sources(work, comparison, sources);
+    progress_end(&work->progress);
+    pthread_mutex_destroy(&work->lock);
+    free(work);
+    for (size_t i = sources; sources == 1 && i < comparison->variant_count; i++) {
+        comparison->variants[i].stages = comparison->variants[0].stages;
+    }
+    return ok;
+}

@@ -1,0 +1,258 @@
+/* cachesim validate: pairs sources with measurements, in the order given, and reports on them. */
+#include "sim/cli/console.h"
+#include "validate/cli/commands.h"
+#include "validate/cli/names.h"
+#include "validate/cli/simulate.h"
+#include "validate/show/show.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct runs {
+    const struct measurement *run[MAX_VARIANTS];
+    const char *path[MAX_VARIANTS];
+    size_t count;
+};
+
+struct validation {
+    struct request request;
+    struct machine machine;
+    struct comparison comparison;
+    struct variant variants[MAX_VARIANTS];
+    struct kernel_spec kernels[MAX_VARIANTS];
+    char *source_words[MAX_VARIANTS];
+    char *machine_words;
+    struct saved_report files[2 * MAX_VARIANTS];
+    size_t file_count;
+    struct runs measured;
+    struct runs simulated;
+    struct measurement live[MAX_VARIANTS];
+    struct error passed_over;
+};
+
+static bool take_runs(struct runs *runs, const struct saved_report *file, const char *path,
+                      bool simulated, struct error *error)
+{
+    for (size_t i = 0; i < file->run_count; i++) {
+        if ((file->runs[i].tool == TOOL_CACHEGRIND) != simulated) {
+            continue;
+        }
+        if (runs->count == MAX_VARIANTS) {
+            return FAIL(error, "%s: there can be at most %d variants", path, MAX_VARIANTS);
+        }
+        runs->run[runs->count] = &file->runs[i];
+        runs->path[runs->count++] = path;
+    }
+    return true;
+}
+
+/* One file may hold both kinds of report, as a pasted question does. */
+static bool read_files(struct validation *validation, bool simulated, struct error *error)
+{
+    const struct request *request = &validation->request;
+    const struct paths *paths = simulated ? &request->simulated : &request->measured;
+    struct runs *runs = simulated ? &validation->simulated : &validation->measured;
+    for (size_t i = 0; i < paths->count; i++) {
+        const char *path = paths->path[i];
+        const size_t before = runs->count;
+        struct saved_report *file = &validation->files[validation->file_count++];
+        if (!saved_report_read(file, path, error) ||
+            !take_runs(runs, file, path, simulated, error) ||
+            (request->simulated.count == 0 &&
+             !take_runs(&validation->simulated, file, path, true, error))) {
+            return false;
+        }
+        if (runs->count == before) {
+            return FAIL(error, "%s: this is %s; give it to %s", path,
+                        simulated ? "a measurement, not cachegrind's output"
+                                  : "cachegrind's simulation, not a measurement",
+                        simulated ? "--measured" : "--simulated");
+        }
+    }
+    return true;
+}
+
+static bool check_pairing(const struct validation *validation, size_t variants, struct error *error)
+{
+    const size_t sources = validation->request.options.source_count;
+    const struct runs *simulated = &validation->simulated;
+    const size_t measured = validation->measured.count ? validation->measured.count : sources;
+    if (sources > 1 && sources < variants) {
+        return FAIL(error,
+                    "there are %zu measured runs but %zu sources; give one source for each "
+                    "run, in the same order",
+                    variants, sources);
+    }
+    if (simulated->count > 0 && simulated->count != measured) {
+        return FAIL(error,
+                    "cachegrind's runs number %zu and the measured ones %zu; give one of "
+                    "each for every variant, in the same order",
+                    simulated->count, measured);
+    }
+    for (size_t i = 0; sources == 0 && i < simulated->count; i++) {
+        if (simulated->run[i]->doubt_count > 0) {
+            return FAIL(error, "%s: %s", simulated->path[i], simulated->run[i]->doubts[0].text);
+        }
+    }
+    return true;
+}
+
+static bool lay_out_variants(struct validation *validation, struct error *error)
+{
+    const struct options *options = &validation->request.options;
+    const size_t count = MAX_OF(options->source_count, validation->measured.count);
+    if (!check_pairing(validation, count, error)) {
+        return false;
+    }
+    for (size_t i = 0; i < options->source_count; i++) {
+        const struct source_choice *source = &options->sources[i];
+        if (source->kernel && !kernel_spec_parse(source->kernel, &validation->kernels[i], error)) {
+            return false;
+        }
+        validation->source_words[i] = source_words(source);
+    }
+    for (size_t i = 0; i < count; i++) {
+        const size_t source = options->source_count == 1 ? 0 : i;
+        struct variant *variant = &validation->variants[i];
+        variant->kernel = options->sources[source].kernel ? &validation->kernels[source] : NULL;
+        variant->source_words = validation->source_words[source];
+        variant->measured = validation->measured.run[i];
+        variant->cachegrind = validation->simulated.run[i];
+    }
+    validation->comparison.variant_count = count;
+    return true;
+}
+
+static bool measure_here(struct validation *validation, struct error *error)
+{
+    const struct request *request = &validation->request;
+    const struct options *options = &request->options;
+    struct comparison *comparison = &validation->comparison;
+    for (size_t i = 0; i < options->source_count; i++) {
+        if (options->sources[i].path) {
+            return FAIL(error,
+                        "%s: a trace cannot be run, so it cannot be measured; give a saved "
+                        "report with --measured FILE, or a program after --",
+                        options->sources[i].path);
+        }
+    }
+    const struct backend *backend =
+        backend_choose(request->backend, &validation->passed_over, error);
+    if (!backend) {
+        return false;
+    }
+    comparison->backend = backend->name;
+    comparison->only_times = backend->only_times;
+    comparison->conclude = backend->conclude;
+    for (size_t i = 0; i < comparison->variant_count; i++) {
+        struct measuring_request measuring = request->measuring;
+        measuring.machine = &validation->machine;
+        measuring.kernel = validation->variants[i].kernel;
+        measuring.program = options->sources[i].program;
+        validation->live[i] = measurement_empty(TOOL_TIMING);
+        validation->variants[i].measured = &validation->live[i];
+        if (!backend->measure(&measuring, &validation->live[i], error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void add_notes(struct report *report, const struct validation *validation)
+{
+    const struct options *options = &validation->request.options;
+    if (validation->passed_over.message[0]) {
+        report_say(report, TONE_NOTE, "The counters were not used: %s.",
+                   validation->passed_over.message);
+    }
+    if (options->source_count == 1 && validation->comparison.variant_count > 1) {
+        report_say(report, TONE_NOTE, "The one source was taken to be what every run measured.");
+    }
+    if (validation->measured.count == 0 &&
+        (options->run.region || options->run.warmup || options->run.limit)) {
+        report_say(report, TONE_WARNING, "Part of the run was simulated, but all of it measured.");
+    }
+    for (size_t i = 0; i < validation->file_count; i++) {
+        if (validation->files[i].assumption[0]) {
+            report_say(report, TONE_NOTE, "%s", validation->files[i].assumption);
+        }
+    }
+}
+
+static bool compare(struct validation *validation, struct error *error)
+{
+    const struct options *options = &validation->request.options;
+    struct comparison *comparison = &validation->comparison;
+    validation->machine_words = machine_words(&options->machine);
+    if (!validation->machine_words) {
+        return out_of_memory(error);
+    }
+    *comparison = (struct comparison){
+        .machine = &validation->machine,
+        .machine_words = validation->machine_words,
+        .machine_is_default = !options->machine.config && !options->machine.cache_count,
+        .backend = "saved",
+        .variants = validation->variants,
+    };
+    if (!read_files(validation, false, error) || !read_files(validation, true, error) ||
+        !lay_out_variants(validation, error) ||
+        (validation->measured.count == 0 && !measure_here(validation, error)) ||
+        !simulate_variants(&validation->request, comparison, error)) {
+        return false;
+    }
+    comparison->family = measurement_family(validation->variants[0].measured,
+                                            family_in_text(validation->machine.pmu));
+    name_variants(comparison, options, validation->measured.path);
+    if (!comparison_balance(comparison)) {
+        return out_of_memory(error);
+    }
+    struct report *report = report_new("Simulated beside measured");
+    show_comparison(report, comparison);
+    add_notes(report, validation);
+    show_next_command(report, comparison);
+    return console_print(report, options, error);
+}
+
+static bool show_file(struct validation *validation, struct error *error)
+{
+    const struct options *options = &validation->request.options;
+    struct saved_report *file = &validation->files[validation->file_count++];
+    if (!saved_report_read(file, validation->request.read, error)) {
+        return false;
+    }
+    struct report *report = report_new("A saved report");
+    show_saved(report, file,
+               options->machine.config ? family_in_text(validation->machine.pmu) : FAMILY_OTHER);
+    return console_print(report, options, error);
+}
+
+static void validation_free(struct validation *validation)
+{
+    for (size_t i = 0; i < MAX_VARIANTS; i++) {
+        free(validation->variants[i].rows);
+        free(validation->source_words[i]);
+        measurement_free(&validation->live[i]);
+    }
+    for (size_t i = 0; i < validation->file_count; i++) {
+        saved_report_free(&validation->files[i]);
+    }
+    free(validation->machine_words);
+    free(validation);
+}
+
+int validate_command(int argc, char **argv)
+{
+    struct error error;
+    struct validation *validation = calloc(1, sizeof *validation);
+    if (!validation) {
+        out_of_memory(&error);
+        return console_fail(&error);
+    }
+    struct request *request = &validation->request;
+    request_parse(request, argc, argv);
+    request->options.needs_standard_output = true;
+    bool done = machine_build(&request->options.machine, &validation->machine, &error) &&
+                (request->read ? show_file(validation, &error) : compare(validation, &error));
+    validation_free(validation);
+    return done ? EXIT_SUCCESS : console_fail(&error);
+}

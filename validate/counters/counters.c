@@ -1,0 +1,183 @@
+#include "validate/counters/counters.h"
+
+#include "validate/counters/groups.h"
+#include "validate/doubts.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    USUAL_REPEATS = 3,
+    MAX_COUNTERS = 128
+};
+
+struct counter_list {
+    struct counter counters[MAX_COUNTERS];
+    size_t count;
+};
+
+/* In user mode, because Linux checks permission before it looks for the event. */
+bool counters_are_usable_on(struct perf_system *system, struct error *why_not)
+{
+    const struct host_cpu host = host_cpu_read(system->root);
+    struct counter counter;
+    if (!counter_encode(&counter, "instructions", &host, false, why_not)) {
+        return false;
+    }
+    int descriptor = system->open(system, &counter.attributes, 0, -1);
+    if (descriptor < 0) {
+        return host_explain_refusal(&host, -descriptor, false, why_not);
+    }
+    system->close(system, descriptor);
+    return true;
+}
+
+static bool add_counter(struct counter_list *list, const char *name, const struct host_cpu *host,
+                        bool with_kernel_mode, struct error *error)
+{
+    if (list->count == MAX_COUNTERS) {
+        return FAIL(error, "at most %d events can be counted", MAX_COUNTERS);
+    }
+    return counter_encode(&list->counters[list->count++], name, host, with_kernel_mode, error);
+}
+
+/* A family with a full table gets that; any other also gets the generic events that it lacks. */
+static bool is_usual(const struct event *event, enum cpu_family family)
+{
+    const struct event_name name = event_name_parse(event->name);
+    bool has_full_table = family & (FAMILY_SKYLAKE | FAMILIES_ZEN);
+    bool is_generic = event->families == FAMILIES_ALL;
+    return (event->flags & EVENT_USUAL) && event_find(family, &name) == event &&
+           (event->families & family) &&
+           (!is_generic || !has_full_table || event->quantity.kind == QUANTITY_PAGE_FAULTS);
+}
+
+static bool choose_counters(struct counter_list *list, const struct measuring_request *request,
+                            const struct host_cpu *host, struct error *error)
+{
+    bool ok = true;
+    for (size_t i = 0; ok && i < request->event_count; i++) {
+        ok = add_counter(list, request->events[i], host, request->with_kernel_mode, error);
+    }
+    const struct event *event;
+    for (size_t i = 0; ok && request->event_count == 0 && (event = event_at(i)); i++) {
+        if (is_usual(event, host->family)) {
+            ok = add_counter(list, event->name, host, request->with_kernel_mode, error);
+        }
+    }
+    return ok;
+}
+
+/* One CPU for each thread, among those allowed and, on a hybrid, of the performance cores. */
+static bool choose_cpus(const struct measuring_request *request, const struct host_cpu *host,
+                        const cpu_set_t *allowed, cpu_set_t *chosen, struct error *error)
+{
+    cpu_set_t usable = *allowed;
+    if (host->is_hybrid) {
+        CPU_AND(&usable, allowed, &host->performance_cpus);
+    }
+    uint64_t wanted = request->kernel ? MAX_OF(request->kernel->value[KEY_THREADS], 1) : 1;
+    wanted = request->cpu == EVERY_CPU ? CPU_SETSIZE : wanted;
+    CPU_ZERO(chosen);
+    if (request->cpu >= 0 && (request->cpu >= CPU_SETSIZE || !CPU_ISSET(request->cpu, &usable))) {
+        return FAIL(error, "CPU %d is not %s that this process may use", request->cpu,
+                    host->is_hybrid ? "a performance core" : "one");
+    }
+    for (int cpu = MAX_OF(request->cpu, 0); cpu < CPU_SETSIZE && wanted > 0; cpu++) {
+        if (CPU_ISSET(cpu, &usable)) {
+            CPU_SET(cpu, chosen);
+            wanted--;
+        }
+    }
+    return CPU_COUNT(chosen) > 0 || FAIL(error, "this process may use no performance core");
+}
+
+static bool count_workload(struct counting *counting, const struct measuring_request *request,
+                           struct measurement *run, struct error *error)
+{
+    struct workload *workload = request->kernel
+                                    ? kernel_workload(request->kernel, request->machine, error)
+                                    : program_workload(request->program, error);
+    if (!workload) {
+        return false;
+    }
+    counting->workload = workload;
+    bool ok = count_in_groups(counting, run, error);
+    if (ok && workload->exit_status != 0 &&
+        !measurement_doubt(run, "exit-status", NULL, "The program exited with status %d.",
+                           workload->exit_status)) {
+        ok = out_of_memory(error);
+    }
+    return workload->finish(workload, ok, error) && ok;
+}
+
+static bool count_pinned(struct counting *counting, const struct measuring_request *request,
+                         struct measurement *run, struct error *error)
+{
+    cpu_set_t allowed;
+    cpu_set_t chosen;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) != 0) {
+        return FAIL(error, "cannot find out which CPUs this process may use");
+    }
+    if (!choose_cpus(request, counting->host, &allowed, &chosen, error)) {
+        return false;
+    }
+    if (sched_setaffinity(0, sizeof chosen, &chosen) != 0) {
+        return FAIL(error, "cannot pin this process to a CPU");
+    }
+    bool ok = count_workload(counting, request, run, error);
+    sched_setaffinity(0, sizeof allowed, &allowed);
+    return ok;
+}
+
+static bool needs_pmu(const struct counter_list *list)
+{
+    for (size_t i = 0; i < list->count; i++) {
+        if (counter_is_hardware(&list->counters[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool describe_run(struct measurement *run, const struct host_cpu *host, struct error *error)
+{
+    if (asprintf(&run->cpu, "%s, %s", host->name[0] ? host->name : "this machine",
+                 family_name(host->family)) < 0) {
+        run->cpu = NULL;
+    }
+    return (run->cpu && find_doubts(run)) || out_of_memory(error);
+}
+
+bool counters_measure_on(struct perf_system *system, const struct measuring_request *request,
+                         struct measurement *run, struct error *error)
+{
+    const struct host_cpu host = host_cpu_read(system->root);
+    struct counter_list *list = calloc(1, sizeof *list);
+    if (!list) {
+        return out_of_memory(error);
+    }
+    *run = measurement_empty(TOOL_COUNTERS);
+    run->user_only = !request->with_kernel_mode;
+    run->repeats = request->repeats ? MIN_OF(request->repeats, MAX_REPEATS) : USUAL_REPEATS;
+    bool ok = choose_counters(list, request, &host, error) &&
+              (!needs_pmu(list) || counters_are_usable_on(system, error));
+    struct counting counting = {system, &host, NULL, list->counters, list->count, run->repeats};
+    ok = ok && count_pinned(&counting, request, run, error) && describe_run(run, &host, error);
+    free(list);
+    return ok;
+}
+
+bool counters_are_usable(struct error *why_not)
+{
+    struct perf_system system = real_perf_system();
+    return counters_are_usable_on(&system, why_not);
+}
+
+bool counters_measure(const struct measuring_request *request, struct measurement *run,
+                      struct error *error)
+{
+    struct perf_system system = real_perf_system();
+    return counters_measure_on(&system, request, run, error);
+}

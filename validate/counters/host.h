@@ -1,0 +1,31 @@
+/* The processor that this program runs on, and why its counters may be out of reach. */
+#ifndef VALIDATE_COUNTERS_HOST_H
+#define VALIDATE_COUNTERS_HOST_H
+
+#include "trace/base/error.h"
+#include "validate/events/event.h"
+
+#include <sched.h>
+
+struct host_cpu {
+    char name[96];
+    enum cpu_family family;
+    unsigned counters; /* general ones that a group can count on getting */
+    bool has_pmu;
+    int paranoid;
+    bool filtered; /* a seccomp filter is in force */
+
+    /* A hybrid has a PMU for each kind of core. These are of the performance cores. */
+    bool is_hybrid;
+    uint32_t core_pmu_type;
+    cpu_set_t performance_cpus;
+};
+
+/* What cannot be read is left at a harmless value. */
+struct host_cpu host_cpu_read(const char *root);
+
+/* Says why perf_event_open failed with this errno, and what to do about it. Always false. */
+bool host_explain_refusal(const struct host_cpu *host, int code, bool with_kernel_mode,
+                          struct error *error);
+
+#endif

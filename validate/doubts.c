@@ -1,0 +1,122 @@
+#include "validate/doubts.h"
+
+#include "trace/base/number.h"
+#include "validate/events/event.h"
+
+#include <string.h>
+
+#define SLIVER 0.05
+#define NOISY 0.10
+#define RATE_TOLERANCE 1.25 /* wide enough for counts rounded to two digits */
+#define MANY_CPUS 1.5
+
+const struct event_count *denominator_of(const struct measurement *run,
+                                         const struct event_count *event)
+{
+    const struct event_name name = event_name_parse(event->name);
+    const char *wanted = event_denominator(name.base);
+    for (size_t i = 0; wanted && i < run->event_count; i++) {
+        struct event_name other = event_name_parse(run->events[i].name);
+        if (event_name_in(other.base, wanted) && strcmp(other.pmu, name.pmu) == 0 &&
+            other.user_only == name.user_only && other.kernel_only == name.kernel_only) {
+            return run->events[i].value > 0 ? &run->events[i] : NULL;
+        }
+    }
+    return NULL;
+}
+
+static bool check_wrap(struct measurement *run, const struct event_count *event)
+{
+    for (size_t i = 0; i < event->part_count; i++) {
+        const struct count_part *part = &event->parts[i];
+        if (part->state == COUNT_WRAPPED) {
+            return measurement_doubt(
+                run, "wrapped", event->name,
+                "%s%s%s is %.6e, which is implausible: the counter wrapped below zero to about "
+                "2^%.0f. No total is given.",
+                event->name, part->place[0] ? " on " : "", part->place, part->value,
+                log2(part->value));
+        }
+    }
+    return true;
+}
+
+static bool check_scaling(struct measurement *run, const struct event_count *event)
+{
+    if (event->state != COUNT_VALID || !(event->running < SLIVER)) {
+        return true;
+    }
+    return measurement_doubt(run, "scaled", event->name,
+                             "%s was counted for only %.2f%% of the run and scaled up from that "
+                             "sliver, so it cannot be trusted. %s",
+                             event->name, 100 * event->running,
+                             event_name_parse(event->name).pmu[0]
+                                 ? "Pin the program to one kind of core."
+                                 : "Count fewer events at a time.");
+}
+
+static bool check_spread(struct measurement *run, const struct event_count *event)
+{
+    /* Small counts, such as those of context switches, always vary. */
+    return !(event->spread > NOISY && event->value >= 1000) ||
+           measurement_doubt(run, "noisy", event->name, "%s varied by %.0f%% between runs.",
+                             event->name, 100 * event->spread);
+}
+
+static bool check_rate(struct measurement *run, const struct event_count *event)
+{
+    const struct event_count *whole = denominator_of(run, event);
+    if (!whole || isnan(event->value)) {
+        return true;
+    }
+    const double actual = event->value / whole->value;
+    const bool is_share = !event_name_in(event_name_parse(event->name).base, "instructions");
+    const double scale = is_share ? 100 : 1;
+    const char *sign = is_share ? "%" : "";
+    if (actual > (event->rate + event->rate_step) * RATE_TOLERANCE ||
+        actual < (event->rate - event->rate_step) / RATE_TOLERANCE) {
+        return measurement_doubt(
+            run, "contradiction", event->name,
+            "The rate printed for %s, %.4g%s, contradicts its own counts, which give %.3g%s. If "
+            "the rate is right, %s is %.3g times too %s, or %s as much too %s.",
+            event->name, scale * event->rate, sign, scale * actual, sign, whole->name,
+            fmax(actual / event->rate, event->rate / actual),
+            actual < event->rate ? "large" : "small", event->name,
+            actual < event->rate ? "small" : "large");
+    }
+    return !is_share || actual <= 1 ||
+           measurement_doubt(
+               run, "over-100-percent", event->name,
+               "%s is %.0f%% of %s. That can be right: the first also counts what "
+               "stores, prefetchers or page walks asked for, so this is no miss rate.",
+               event->name, 100 * actual, whole->name);
+}
+
+static bool check_cpus(struct measurement *run)
+{
+    double busy = measurement_cpus_busy(run);
+    return !(busy > MANY_CPUS && !run->system_wide) ||
+           measurement_doubt(run, "many-cpus", NULL,
+                             "The run kept %.1f CPUs busy, so its counts are not comparable with a "
+                             "simulation of one core.",
+                             busy);
+}
+
+static bool check_cache_simulation(struct measurement *run)
+{
+    return run->tool != TOOL_CACHEGRIND || measurement_find(run, "D1mr D1mw D1m I1mr DLmr DLm") ||
+           measurement_doubt(run, "no-cache-simulation", NULL,
+                             "This run has no cache figures, as is cachegrind's default from "
+                             "Valgrind 3.21 on: rerun with --cache-sim=yes.");
+}
+
+bool find_doubts(struct measurement *run)
+{
+    bool ok = check_cpus(run) && check_cache_simulation(run);
+    for (size_t i = 0; ok && i < run->event_count; i++) {
+        const struct event_count *event = &run->events[i];
+        ok = check_wrap(run, event) && check_scaling(run, event) && check_spread(run, event) &&
+             check_rate(run, event);
+    }
+    return ok;
+}

@@ -1,0 +1,106 @@
+/* What each event really counts on each CPU, and which simulated quantity that is. */
+#ifndef VALIDATE_EVENTS_EVENT_H
+#define VALIDATE_EVENTS_EVENT_H
+
+#include "validate/events/name.h"
+
+#include <stddef.h>
+
+/* Bits, so that an event can belong to several. */
+enum cpu_family {
+    FAMILY_OTHER = 1 << 0,
+    FAMILY_SKYLAKE = 1 << 1, /* up to Comet Lake */
+    FAMILY_ICE_LAKE = 1 << 2,
+    FAMILY_GOLDEN_COVE = 1 << 3,
+    FAMILY_ZEN2 = 1 << 4,
+    FAMILY_ZEN3 = 1 << 5,
+    FAMILY_ZEN4 = 1 << 6,
+    FAMILY_ZEN5 = 1 << 7,
+
+    FAMILIES_INTEL = FAMILY_SKYLAKE | FAMILY_ICE_LAKE | FAMILY_GOLDEN_COVE,
+    FAMILIES_ZEN = FAMILY_ZEN2 | FAMILY_ZEN3 | FAMILY_ZEN4 | FAMILY_ZEN5,
+    FAMILIES_ALL = FAMILY_OTHER | FAMILIES_INTEL | FAMILIES_ZEN,
+};
+
+enum quantity_kind {
+    QUANTITY_NONE, /* the model cannot predict it */
+    QUANTITY_TIME,
+    QUANTITY_PAGE_FAULTS,
+    QUANTITY_INSTRUCTIONS,
+    QUANTITY_FLOPS,
+    QUANTITY_LOADS,
+    QUANTITY_STORES,
+    QUANTITY_ACCESSES,
+    QUANTITY_LOAD_WALKS,
+    QUANTITY_STORE_WALKS,
+    QUANTITY_TLB_MISSES, /* this and the rest are of one level */
+    QUANTITY_REQUESTS,   /* the fills of the level above, and this level's own prefetches */
+    QUANTITY_FILLS,
+    QUANTITY_PREFETCH_FILLS,
+    QUANTITY_DEMAND_MISSES,
+    QUANTITY_LOAD_MISSES,
+    QUANTITY_STORE_MISSES,
+    QUANTITY_WRITEBACKS,
+};
+
+enum quantity_level {
+    AT_L1,
+    AT_L2,
+    AT_LAST,
+};
+
+struct quantity {
+    enum quantity_kind kind;
+    enum quantity_level level;
+};
+
+enum event_flag {
+    EVENT_USUAL = 1 << 0,        /* counted unless the user names others */
+    EVENT_FIXED = 1 << 1,        /* has a counter of its own */
+    EVENT_LOW_COUNTERS = 1 << 2, /* runs only on the first four counters */
+    EVENT_OFFCORE = 1 << 3,      /* needs one of two extra registers */
+    EVENT_PAIR = 1 << 4,         /* takes two counters */
+};
+
+struct event {
+    const char *name;    /* as perf prints it */
+    const char *aliases; /* likwid's and others', with spaces between; may be NULL */
+    const char *pfm;     /* libpfm4's name for the raw code; may be NULL */
+    uint64_t raw;        /* 0 when it has no code of its own */
+    unsigned families;
+    unsigned flags;
+    struct quantity quantity;
+    unsigned flops_each; /* for events that count floating-point instructions of one width */
+    const char *meaning;
+    const char *caveat; /* why it is not comparable, or how far it is; may be NULL */
+};
+
+struct event_table {
+    const struct event *events;
+    size_t count;
+};
+
+extern const struct event_table intel_events;
+extern const struct event_table zen_events;
+extern const struct event_table generic_events;
+
+/* Every row of those tables, the vendors' first; NULL past the last. */
+const struct event *event_at(size_t index);
+
+/* What the name means on this family; failing that, on the family that alone has such a name. */
+const struct event *event_find(enum cpu_family family, const struct event_name *name);
+
+/* Whether any family has an event of this printed name. */
+bool event_is_known(const char *printed);
+
+/* The event that perf divides this one by to print a rate; NULL if there is none. */
+const char *event_denominator(const char *base_name);
+
+/* "Skylake to Comet Lake", "Zen3", ...; for several families, the vendor. */
+const char *family_name(unsigned families);
+
+/* From CPUID's figures, and from text such as "zen3" or "Intel Coffeelake processor". */
+enum cpu_family family_of_cpu(const char *vendor, unsigned family, unsigned model);
+enum cpu_family family_in_text(const char *text);
+
+#endif

@@ -1,0 +1,85 @@
+#include "validate/ledger/comparison.h"
+
+#include <string.h>
+
+double row_predicted(const struct ledger_row *row)
+{
+    double sum = row->simulated;
+    for (size_t i = 0; i < row->term_count; i++) {
+        sum += row->terms[i].count;
+    }
+    return sum;
+}
+
+const struct term *row_largest_term(const struct ledger_row *row)
+{
+    const struct term *largest = NULL;
+    for (size_t i = 0; i < row->term_count; i++) {
+        if (fabs(row->terms[i].count) > (largest ? fabs(largest->count) : 0)) {
+            largest = &row->terms[i];
+        }
+    }
+    return largest;
+}
+
+double row_unexplained_share(const struct ledger_row *row)
+{
+    return row->measured > 0 ? row->unexplained / row->measured : NAN;
+}
+
+const struct ledger_row *variant_measured_row(const struct variant *variant,
+                                              struct quantity quantity)
+{
+    for (size_t i = 0; i < variant->row_count; i++) {
+        const struct ledger_row *row = &variant->rows[i];
+        if (row->event && row->event->quantity.kind == quantity.kind &&
+            row->event->quantity.level == quantity.level && !isnan(row->measured) &&
+            !event_name_parse(row->name).efficiency_core) {
+            return row;
+        }
+    }
+    return NULL;
+}
+
+const struct ledger_row *variant_miss_row(const struct variant *variant, enum quantity_level level)
+{
+    static const enum quantity_kind preferred[][3] = {
+        [AT_L1] = {QUANTITY_FILLS, QUANTITY_DEMAND_MISSES, QUANTITY_LOAD_MISSES},
+        [AT_L2] = {QUANTITY_DEMAND_MISSES, QUANTITY_LOAD_MISSES, QUANTITY_FILLS},
+        [AT_LAST] = {QUANTITY_LOAD_MISSES, QUANTITY_DEMAND_MISSES, QUANTITY_FILLS},
+    };
+    const struct ledger_row *row = NULL;
+    for (size_t i = 0; !row && i < COUNT_OF(preferred[0]); i++) {
+        row = variant_measured_row(variant, (struct quantity){preferred[level][i], level});
+    }
+    return row;
+}
+
+static bool is_same_event(const struct ledger_row *a, const struct ledger_row *b)
+{
+    return a->event == b->event && (a->event || strcmp(a->name, b->name) == 0) &&
+           event_name_parse(a->name).efficiency_core == event_name_parse(b->name).efficiency_core;
+}
+
+const struct ledger_row *variant_matching_row(const struct variant *variant,
+                                              const struct variant *owner,
+                                              const struct ledger_row *row)
+{
+    size_t earlier = 0;
+    for (const struct ledger_row *other = owner->rows; other < row; other++) {
+        earlier += is_same_event(other, row);
+    }
+    for (size_t i = 0; i < variant->row_count; i++) {
+        if (is_same_event(&variant->rows[i], row) && earlier-- == 0) {
+            return &variant->rows[i];
+        }
+    }
+    return NULL;
+}
+
+double variant_page_faults(const struct variant *variant)
+{
+    return variant->measured
+               ? measurement_value(variant->measured, "page-faults faults minor-faults")
+               : NAN;
+}

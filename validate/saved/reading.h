@@ -1,0 +1,38 @@
+/* What the readers of saved reports share. Each reader goes through all the lines, takes those that
+ * are its own and passes over the rest, so a report may sit among other text. */
+#ifndef VALIDATE_SAVED_READING_H
+#define VALIDATE_SAVED_READING_H
+
+#include "validate/saved/numerals.h"
+#include "validate/saved/saved.h"
+
+struct reading {
+    struct saved_report *report;
+    char **lines; /* trimmed, and rid of mail quoting, colours and unusual spaces */
+    size_t line_count;
+    size_t at; /* the line that an error is about */
+    struct numerals numerals;
+    struct error *error;
+};
+
+bool read_cachegrind(struct reading *reading);
+bool read_likwid(struct reading *reading);
+bool read_perf(struct reading *reading);
+bool read_table(struct reading *reading);
+
+/* The result lasts until the next run is started. */
+struct measurement *reading_start_run(struct reading *reading, enum tool tool);
+
+static inline struct measurement *reading_last_run(const struct reading *reading)
+{
+    return &reading->report->runs[reading->report->run_count - 1];
+}
+
+/* Replaces *text with a copy of at most `length` bytes. */
+bool reading_keep(struct reading *reading, char **text, const char *from, size_t length);
+
+/* What follows the prefix, in any letter case, and the spaces after it; NULL if it is not there. */
+const char *after_prefix(const char *text, const char *prefix);
+const char *skip_spaces(const char *text);
+
+#endif

@@ -1,0 +1,231 @@
+#include "validate/saved/saved.h"
+
+#include "trace/base/grow.h"
+#include "validate/doubts.h"
+#include "validate/saved/reading.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MAX_LINE_BYTES = 1 << 17
+};
+
+/* The length of what stands at `text` for a plainer character, or for none. */
+static size_t ornament_length(const char *text, char *plain)
+{
+    static const struct {
+        const char *text;
+        char plain;
+    } ornaments[] = {
+        {"\ufeff", 0},   {"\u200b", 0},    {"\u00a0", ' '},  {"\u202f", ' '}, {"\u2009", ' '},
+        {"\u2007", ' '}, {"\u2019", '\''}, {"\u2018", '\''}, {"\u201c", '"'}, {"\u201d", '"'},
+        {"\u2010", '-'}, {"\u2011", '-'},  {"\u2013", '-'},  {"\u2212", '-'}, {"\u2502", '|'},
+        {"\r\n", '\n'},  {"\r", '\n'},     {"&lt;", '<'},    {"&gt;", '>'},   {"**", 0},
+        {"`", 0},
+    };
+    *plain = 0;
+    if (text[0] == '\033' && text[1] == '[') {
+        size_t length = 2 + strspn(text + 2, "0123456789;");
+        return length + (text[length] != '\0');
+    }
+    for (size_t i = 0; i < COUNT_OF(ornaments); i++) {
+        const char *ornament = ornaments[i].text;
+        if (*text == *ornament && strncmp(text, ornament, strlen(ornament)) == 0) {
+            *plain = ornaments[i].plain;
+            return strlen(ornament);
+        }
+    }
+    return 0;
+}
+
+static void remove_ornaments(char *text)
+{
+    char *to = text;
+    while (*text) {
+        char plain;
+        size_t length = isalnum((unsigned char)*text) ? 0 : ornament_length(text, &plain);
+        if (length == 0) {
+            *to++ = *text++;
+        } else {
+            text += length;
+            *to = plain;
+            to += plain != 0;
+        }
+    }
+    *to = '\0';
+}
+
+/* A tab at the start may stand for an empty cell, so it stays. */
+static char *bare_line(char *line)
+{
+    line += strspn(line, "> ");
+    size_t length = strnlen(line, MAX_LINE_BYTES);
+    while (length > 0 && isspace((unsigned char)line[length - 1])) {
+        length--;
+    }
+    line[length] = '\0';
+    return line;
+}
+
+static bool split_lines(struct reading *reading, char *text)
+{
+    size_t capacity = 0;
+    remove_ornaments(text);
+    while (text) {
+        if (!GROW(reading->lines, capacity, reading->line_count + 1)) {
+            return out_of_memory(reading->error);
+        }
+        reading->lines[reading->line_count++] = bare_line(strsep(&text, "\n"));
+    }
+    return true;
+}
+
+static void drop_empty_runs(struct saved_report *report)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < report->run_count; i++) {
+        if (report->runs[i].event_count > 0) {
+            report->runs[kept++] = report->runs[i];
+        } else {
+            measurement_free(&report->runs[i]);
+        }
+    }
+    report->run_count = kept;
+}
+
+static bool run_readers(struct reading *reading)
+{
+    struct saved_report *report = reading->report;
+    if (!read_cachegrind(reading) || !read_likwid(reading) || !read_perf(reading)) {
+        return false;
+    }
+    drop_empty_runs(report);
+    if (report->run_count == 0 && !read_table(reading)) {
+        return false;
+    }
+    drop_empty_runs(report);
+    return true;
+}
+
+static const char *why_nothing_was_found(const struct reading *reading)
+{
+    static const char *const causes[][2] = {
+        {"# Samples:", "this is the output of perf report, which holds samples and not counts; "
+                       "measure with perf stat -d -o FILE PROGRAM"},
+        {"perf_event_paranoid", "perf was refused access to the counters, so it printed no counts"},
+        {"Performance counter stats", "perf's heading is here, but no counts follow it"},
+        {"Cachegrind,", "cachegrind's heading is here, but not the summary that it prints last"},
+    };
+    for (size_t i = 0; i < COUNT_OF(causes); i++) {
+        for (size_t line = 0; line < reading->line_count; line++) {
+            if (strstr(reading->lines[line], causes[i][0])) {
+                return causes[i][1];
+            }
+        }
+    }
+    return "no counts found; expected the output of perf stat (which goes to standard error), "
+           "likwid-perfctr or cachegrind, or a table with lines such as "
+           "'L1-dcache-load-misses 71.92B'";
+}
+
+static bool parse_lines(struct reading *reading, const char *name)
+{
+    struct saved_report *report = reading->report;
+    bool ok = run_readers(reading);
+    if (ok && reading->numerals.in_doubt[0]) {
+        saved_report_free(report);
+        reading->numerals.decided = true;
+        ok = run_readers(reading);
+    }
+    if (!ok) {
+        return FAIL_AT(reading->error, "%s:%zu", name, reading->at + 1);
+    }
+    if (report->run_count == 0) {
+        return FAIL(reading->error, "%s: %s", name, why_nothing_was_found(reading));
+    }
+    numerals_describe(&reading->numerals, report->assumption, sizeof report->assumption);
+    for (size_t i = 0; i < report->run_count; i++) {
+        if (!find_doubts(&report->runs[i])) {
+            return out_of_memory(reading->error);
+        }
+    }
+    return true;
+}
+
+bool saved_report_parse(struct saved_report *report, const char *name, const void *bytes,
+                        size_t length, struct error *error)
+{
+    if (length == 0) {
+        return FAIL(error,
+                    "%s: the file is empty; perf stat prints to standard error, so save "
+                    "its report with -o FILE or 2> FILE",
+                    name);
+    }
+    if (length >= 8 && memcmp(bytes, "PERFILE2", 8) == 0) {
+        return FAIL(error, "%s: this is perf record's data; measure with perf stat instead", name);
+    }
+    if (memchr(bytes, '\0', length)) {
+        return FAIL(error, "%s: not UTF-8 text; if it is UTF-16, save it again as UTF-8", name);
+    }
+    char *text = strndup(bytes, length);
+    if (!text) {
+        return out_of_memory(error);
+    }
+    struct reading reading = {.report = report, .error = error};
+    bool ok = split_lines(&reading, text) && parse_lines(&reading, name);
+    free(reading.lines);
+    free(text);
+    return ok;
+}
+
+/* Stops early at a zero byte, since the file will be refused anyway. */
+static bool read_all(FILE *stream, char **bytes, size_t *length, struct error *error)
+{
+    enum {
+        CHUNK = 1 << 16
+    };
+    size_t capacity = 0;
+    for (size_t got = 1; got > 0 && !(*length && memchr(*bytes + *length - got, '\0', got));) {
+        if (*length > MAX_SAVED_BYTES) {
+            return FAIL(error, "a saved report may be at most %d MiB", MAX_SAVED_BYTES >> 20);
+        }
+        if (!GROW(*bytes, capacity, *length + CHUNK)) {
+            return out_of_memory(error);
+        }
+        got = fread(*bytes + *length, 1, CHUNK, stream);
+        *length += got;
+    }
+    return !ferror(stream) || FAIL(error, "%s", strerror(errno));
+}
+
+bool saved_report_read(struct saved_report *report, const char *path, struct error *error)
+{
+    bool is_standard_input = strcmp(path, "-") == 0;
+    const char *name = is_standard_input ? "standard input" : path;
+    FILE *stream = is_standard_input ? stdin : fopen(path, "rb");
+    if (!stream) {
+        return FAIL(error, "%s: %s", path, strerror(errno));
+    }
+    char *bytes = NULL;
+    size_t length = 0;
+    bool ok = (read_all(stream, &bytes, &length, error) || FAIL_AT(error, "%s", name)) &&
+              saved_report_parse(report, name, bytes, length, error);
+    free(bytes);
+    if (!is_standard_input) {
+        fclose(stream);
+    }
+    return ok;
+}
+
+void saved_report_free(struct saved_report *report)
+{
+    for (size_t i = 0; i < report->run_count; i++) {
+        measurement_free(&report->runs[i]);
+    }
+    free(report->runs);
+    *report = (struct saved_report){0};
+}

@@ -1,0 +1,100 @@
+/* The tables that follow the ledgers: the events that have none, and the variants at a glance. */
+#include "validate/show/parts.h"
+
+static json_t *measured_cell(const struct ledger_row *row)
+{
+    if (row && row->count && row->count->unit[0] && !isnan(row->measured)) {
+        char text[64];
+        snprintf(text, sizeof text, "%s %s", figure(row->measured).text, row->count->unit);
+        return json_text(text);
+    }
+    return row ? json_figure(row->measured) : json_null();
+}
+
+static bool is_listed_elsewhere(const struct comparison *comparison, size_t owner,
+                                const struct ledger_row *row)
+{
+    for (size_t i = 0; i < comparison->variant_count; i++) {
+        const struct ledger_row *other =
+            variant_matching_row(&comparison->variants[i], &comparison->variants[owner], row);
+        if (row_has_ledger(other) || (other && i < owner)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void add_other_event(struct report *report, json_t *table,
+                            const struct comparison *comparison, size_t owner,
+                            const struct ledger_row *row)
+{
+    json_t *cells = report_append(report, table, json_array());
+    bool is_absent = row->count && row->count->state != COUNT_VALID;
+    report_append(report, cells, json_text(row->name));
+    report_append(report, cells,
+                  json_text(is_absent ? count_state_name(row->count->state) : row->not_comparable));
+    for (size_t i = 0; i < MIN_OF(comparison->variant_count, FEW_VARIANTS); i++) {
+        const struct variant *variant = &comparison->variants[i];
+        report_append(
+            report, cells,
+            measured_cell(variant_matching_row(variant, &comparison->variants[owner], row)));
+    }
+}
+
+static void show_other_events(struct report *report, const struct comparison *comparison)
+{
+    static const char *const paths[FEW_VARIANTS] = {"2", "3", "4"};
+    struct column columns[FEW_VARIANTS + 2] = {{"0", "event", CELL_TEXT}};
+    const size_t shown = comparison->variant_count <= FEW_VARIANTS ? comparison->variant_count : 0;
+    for (size_t i = 0; i < shown; i++) {
+        const char *heading = shown > 1 ? comparison->variants[i].name : "measured";
+        columns[1 + i] = (struct column){paths[i], heading, CELL_COUNT};
+    }
+    columns[1 + shown] = (struct column){"1", "why", CELL_TEXT};
+    json_t *table = json_array();
+    for (size_t owner = 0; owner < comparison->variant_count; owner++) {
+        const struct variant *variant = &comparison->variants[owner];
+        for (size_t i = 0; i < variant->row_count; i++) {
+            if (!is_listed_elsewhere(comparison, owner, &variant->rows[i])) {
+                add_other_event(report, table, comparison, owner, &variant->rows[i]);
+            }
+        }
+    }
+    if (json_array_size(table) > 0) {
+        report_heading(report, "Not comparable");
+        report_table(report, NULL, NULL, table, columns, shown + 2);
+    }
+    json_decref(table);
+}
+
+static void show_model(struct report *report, const struct comparison *comparison)
+{
+    static const char *const paths[] = {"model.levels.0.misses", "model.levels.1.misses",
+                                        "model.levels.2.misses"};
+    char headings[COUNT_OF(paths)][32];
+    struct column columns[3 + COUNT_OF(paths)] = {
+        {"name", "variant", CELL_TEXT},
+        {"model.loads", "loads", CELL_COUNT},
+        {"model.stores", "stores", CELL_COUNT},
+    };
+    size_t levels = 0;
+    for (enum level_id id = LEVEL_L1D; id < LEVEL_COUNT; id++) {
+        if (comparison->machine->levels[id].present) {
+            snprintf(headings[levels], sizeof headings[0], "%s misses",
+                     machine_level_name(comparison->machine, id));
+            columns[3 + levels] = (struct column){paths[levels], headings[levels], CELL_COUNT};
+            levels++;
+        }
+    }
+    report_heading(report, "Simulated with every mechanism");
+    report_table(report, NULL, NULL, json_object_get(report_data(report), "variants"), columns,
+                 3 + levels);
+}
+
+void show_overview(struct report *report, const struct comparison *comparison)
+{
+    show_other_events(report, comparison);
+    if (comparison->variants[0].stages.count > 0) {
+        show_model(report, comparison);
+    }
+}

@@ -1,0 +1,180 @@
+/* What a saved report holds. */
+#include "validate/show/parts.h"
+
+#include <string.h>
+
+static void put_known(struct report *report, json_t *object, const char *key, double value)
+{
+    if (!isnan(value)) {
+        report_set(report, object, key, json_figure(value));
+    }
+}
+
+static void put_text(struct report *report, json_t *object, const char *key, const char *text)
+{
+    if (text && *text) {
+        report_set(report, object, key, json_text(text));
+    }
+}
+
+static void put_parts(struct report *report, json_t *object, const struct event_count *event)
+{
+    json_t *parts = report_set(report, object, "parts", json_array());
+    for (const struct count_part *part = event->parts; part < event->parts + event->part_count;
+         part++) {
+        json_t *item = report_append(report, parts, json_object());
+        put_text(report, item, "cpu", part->place);
+        put_known(report, item, "time", part->time);
+        report_set(report, item, "value",
+                   json_figure(part->state == COUNT_VALID ? part->value : NAN));
+        put_text(report, item, "state", count_state_name(part->state));
+        put_known(report, item, "running", part->running);
+    }
+}
+
+static const char *meaning_of(const struct measurement *run, const struct event_count *event,
+                              enum cpu_family family)
+{
+    static const char *const cachegrinds[][2] = {
+        {"Ir", "instructions"},
+        {"I1mr", "instruction fetches that miss I1"},
+        {"ILmr", "instruction fetches that miss the last level"},
+        {"Dr", "data reads"},
+        {"D1mr", "data reads that miss D1"},
+        {"DLmr", "data reads that miss the last level"},
+        {"Dw", "data writes"},
+        {"D1mw", "data writes that miss D1"},
+        {"DLmw", "data writes that miss the last level"},
+        {"D", "data reads and writes"},
+        {"D1m", "data reads and writes that miss D1"},
+        {"DLm", "data reads and writes that miss the last level"},
+        {"Bc", "conditional branches"},
+        {"Bcm", "mispredicted conditional branches"},
+        {"Bi", "indirect branches"},
+        {"Bim", "mispredicted indirect branches"},
+    };
+    for (size_t i = 0; run->tool == TOOL_CACHEGRIND && i < COUNT_OF(cachegrinds); i++) {
+        if (strcmp(event->name, cachegrinds[i][0]) == 0) {
+            return cachegrinds[i][1];
+        }
+    }
+    const struct event_name name = event_name_parse(event->name);
+    const struct event *known = event_find(family, &name);
+    return known ? known->meaning : NULL;
+}
+
+static void put_event(struct report *report, json_t *object, const struct event_count *event)
+{
+    report_set(report, object, "name", json_text(event->name));
+    report_set(report, object, "value", json_figure(event->value));
+    put_text(report, object, "unit", event->unit);
+    put_text(report, object, "state", count_state_name(event->state));
+    put_known(report, object, "running", event->running);
+    put_known(report, object, "spread", event->spread);
+    put_known(report, object, "rate", event->rate);
+    if (event->derived) {
+        report_set(report, object, "derived", json_true());
+    }
+}
+
+static void add_shown_row(struct report *report, json_t *table, const struct event_count *event,
+                          const char *meaning)
+{
+    json_t *row = report_append(report, table, json_object());
+    char value[80];
+    snprintf(
+        value, sizeof value, "%s%s%s",
+        format_value(event->value, event->value == floor(event->value) ? CELL_COUNT : CELL_REAL)
+            .text,
+        event->unit[0] ? " " : "", event->unit);
+    put_text(report, row, "name", event->name);
+    put_text(report, row, "value", isnan(event->value) ? count_state_name(event->state) : value);
+    put_known(report, row, "parts", event->part_count > 1 ? (double)event->part_count : NAN);
+    put_known(report, row, "running", event->running < 1 ? event->running : NAN);
+    put_known(report, row, "spread", event->spread);
+    put_text(report, row, "meaning", meaning);
+}
+
+static void show_events(struct report *report, json_t *object, const struct measurement *run,
+                        size_t number, enum cpu_family family)
+{
+    static const struct column columns[] = {
+        {"name", "event", CELL_TEXT},          {"value", "value", CELL_COUNT},
+        {"parts", "parts summed", CELL_COUNT}, {"running", "counted for", CELL_PERCENT},
+        {"spread", "spread", CELL_PERCENT},    {"meaning", "what it counts", CELL_TEXT},
+    };
+    json_t *events = report_set(report, object, "events", json_array());
+    json_t *shown = json_array();
+    json_t *flat = json_array();
+    for (const struct event_count *event = run->events; event < run->events + run->event_count;
+         event++) {
+        json_t *item = report_append(report, events, json_object());
+        json_t *record = report_append(report, flat, json_object());
+        put_event(report, item, event);
+        put_text(report, item, "meaning", meaning_of(run, event, family));
+        if (event->parts[0].place[0] || !isnan(event->parts[0].time)) {
+            put_parts(report, item, event);
+        }
+        report_set(report, record, "run", json_count(number));
+        put_event(report, record, event);
+        add_shown_row(report, shown, event, meaning_of(run, event, family));
+    }
+    report_table(report, NULL, NULL, shown, columns, COUNT_OF(columns));
+    report_table(report, "events", NULL, flat, NULL, 0);
+    json_decref(shown);
+    json_decref(flat);
+}
+
+static void show_doubts(struct report *report, json_t *object, const struct measurement *run)
+{
+    json_t *warnings = report_set(report, object, "warnings", json_array());
+    for (const struct doubt *doubt = run->doubts; doubt < run->doubts + run->doubt_count; doubt++) {
+        json_t *item = report_append(report, warnings, json_object());
+        put_text(report, item, "kind", doubt->kind);
+        put_text(report, item, "event", doubt->event);
+        put_text(report, item, "text", doubt->text);
+        report_say(report, TONE_WARNING, "%s", doubt->text);
+    }
+}
+
+static void show_run(struct report *report, json_t *object, const struct measurement *run)
+{
+    static const struct column facts[] = {
+        {"tool", "from", CELL_TEXT},         {"label", "label", CELL_TEXT},
+        {"command", "command", CELL_TEXT},   {"cpu", "CPU", CELL_TEXT},
+        {"repeats", "runs", CELL_COUNT},     {"elapsed", "elapsed", CELL_SECONDS},
+        {"user", "user time", CELL_SECONDS}, {"sys", "system time", CELL_SECONDS},
+    };
+    put_text(report, object, "tool", tool_name(run->tool));
+    put_text(report, object, "label", run->label);
+    put_text(report, object, "command", run->command);
+    put_text(report, object, "cpu", run->cpu);
+    put_known(report, object, "repeats", run->repeats ? (double)run->repeats : NAN);
+    put_known(report, object, "elapsed", run->elapsed);
+    put_known(report, object, "user", run->user_seconds);
+    put_known(report, object, "sys", run->system_seconds);
+    report_facts(report, NULL, object, facts, COUNT_OF(facts));
+}
+
+void show_saved(struct report *report, const struct saved_report *saved, enum cpu_family family)
+{
+    json_t *runs = report_set(report, report_data(report), "runs", json_array());
+    for (size_t i = 0; i < saved->run_count; i++) {
+        const struct measurement *run = &saved->runs[i];
+        json_t *object = report_append(report, runs, json_object());
+        if (saved->run_count > 1) {
+            report_heading(report, "Run %zu of %zu", i + 1, saved->run_count);
+        }
+        show_run(report, object, run);
+        show_events(report, object, run, i + 1, measurement_family(run, family));
+        show_doubts(report, object, run);
+    }
+    put_text(report, report_data(report), "assumption", saved->assumption);
+    if (saved->assumption[0]) {
+        report_say(report, TONE_NOTE, "%s", saved->assumption);
+    }
+    if (family == FAMILY_OTHER && saved->runs[0].tool != TOOL_CACHEGRIND && !saved->runs[0].cpu) {
+        report_say(report, TONE_NOTE,
+                   "What a generic event counts differs between CPUs: name yours with --config.");
+    }
+}

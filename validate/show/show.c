@@ -1,0 +1,142 @@
+#include "validate/show/parts.h"
+
+#include <stdarg.h>
+#include <string.h>
+
+json_t *json_figure(double value)
+{
+    bool is_whole = fabs(value) < 0x1p63 && value == floor(value);
+    return is_whole ? json_integer((json_int_t)value) : json_finite(value);
+}
+
+struct formatted spoken(double count)
+{
+    static const char *const words[] = {"million", "billion", "trillion"};
+    count = fabs(count);
+    if (!(count >= 1e6)) {
+        return format_value(count, CELL_COUNT);
+    }
+    size_t word = 0;
+    for (count /= 1e6; count >= 999.5 && word + 1 < COUNT_OF(words); word++) {
+        count /= 1e3;
+    }
+    struct formatted result;
+    snprintf(result.text, sizeof result.text, "%.3g %s", count, words[word]);
+    return result;
+}
+
+void tell(struct report *report, enum tone tone, const char *kind, const struct variant *variant,
+          const char *format, ...)
+{
+    char text[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+
+    json_t *data = report_data(report);
+    json_t *list = json_object_get(data, tone == TONE_WARNING ? "warnings" : "findings");
+    json_t *item = report_append(report, list, json_object());
+    report_set(report, item, "kind", json_text(kind));
+    report_set(report, item, "variant", variant ? json_text(variant->name) : json_null());
+    report_set(report, item, "text", json_text(text));
+    bool is_named = variant && json_array_size(json_object_get(data, "variants")) > 1;
+    report_say(report, tone, "%s%s%s", is_named ? variant->name : "", is_named ? ": " : "", text);
+}
+
+static void tell_doubts(struct report *report, const struct variant *variant,
+                        const struct measurement *run)
+{
+    for (size_t i = 0; run && i < run->doubt_count; i++) {
+        bool threads_were_simulated = variant->kernel && variant->kernel->value[KEY_THREADS] > 1;
+        if (strcmp(run->doubts[i].kind, "many-cpus") != 0 || !threads_were_simulated) {
+            tell(report, TONE_WARNING, run->doubts[i].kind, variant, "%s", run->doubts[i].text);
+        }
+    }
+}
+
+static void show_method(struct report *report, const struct comparison *comparison)
+{
+    const struct stages *stages = NULL;
+    double error = -1;
+    double first_level_error = 0;
+    for (size_t i = 0; i < comparison->variant_count; i++) {
+        const struct stages *own = &comparison->variants[i].stages;
+        stages = own->count > 1 ? own : stages;
+        error = own->sampled ? fmax(error, own->sampling_error) : error;
+        first_level_error = fmax(first_level_error, own->first_level_error);
+    }
+    if (stages && !comparison->only_times) {
+        char order[128] = "";
+        for (size_t i = 1; i < stages->count; i++) {
+            size_t length = strlen(order);
+            snprintf(order + length, sizeof order - length, "%s%s", i > 1 ? ", " : "",
+                     stages->steps[i].cause);
+        }
+        report_say(report, TONE_NOTE,
+                   "Each simulated term is the change when that mechanism is switched on as well "
+                   "as those before it, in this order: %s.",
+                   order);
+    }
+    if (error >= 0) {
+        report_say(report, TONE_NOTE,
+                   "Simulated counts were sampled and scaled up. Misses are within %s of an exact "
+                   "simulation in L1 and %s at any level, so a term smaller than that may be "
+                   "noise. --exact turns sampling off.",
+                   percent(first_level_error).text, percent(error).text);
+    }
+}
+
+static void show_setting(struct report *report, const struct comparison *comparison)
+{
+    static const struct column facts[] = {
+        {"machine", "machine", CELL_TEXT},
+        {"events", "events of", CELL_TEXT},
+        {"measured_with", "measured with", CELL_TEXT},
+    };
+    json_t *setting = json_object();
+    const struct measurement *run = comparison->variants[0].measured;
+    char text[256];
+    snprintf(text, sizeof text, "%s%s", comparison->machine->name,
+             comparison->machine_is_default ? " (the default; choose another with --config)" : "");
+    report_set(report, setting, "machine", json_text(text));
+    if (run && !comparison->only_times) {
+        report_set(report, setting, "events", json_text(family_name(comparison->family)));
+        int length = snprintf(text, sizeof text, "%s%s", tool_name(run->tool),
+                              run->user_only ? ", in user mode" : "");
+        if (run->repeats > 1) {
+            snprintf(text + length, sizeof text - length, ", %s runs",
+                     format_count(run->repeats).text);
+        }
+        report_set(report, setting, "measured_with", json_text(text));
+    }
+    report_facts(report, NULL, setting, facts, COUNT_OF(facts));
+    json_decref(setting);
+}
+
+void show_comparison(struct report *report, const struct comparison *comparison)
+{
+    put_comparison_data(report, comparison);
+    show_setting(report, comparison);
+    if (comparison->conclude) {
+        comparison->conclude(report, comparison);
+    }
+    if (!comparison->only_times) {
+        find_in_each(report, comparison);
+        find_between(report, comparison);
+        find_traps(report, comparison);
+        find_cost_bounds(report, comparison);
+    }
+    find_mismatches(report, comparison);
+    for (size_t i = 0; i < comparison->variant_count; i++) {
+        const struct variant *variant = &comparison->variants[i];
+        tell_doubts(report, variant, variant->measured);
+        tell_doubts(report, variant, variant->cachegrind);
+    }
+    show_ledgers(report, comparison);
+    show_overview(report, comparison);
+    if (comparison->variant_count > FEW_VARIANTS) {
+        show_cost_bounds(report);
+    }
+    show_method(report, comparison);
+}

@@ -1,0 +1,16 @@
+/* Turns a comparison, or a saved report on its own, into a report. */
+#ifndef VALIDATE_SHOW_SHOW_H
+#define VALIDATE_SHOW_SHOW_H
+
+#include "sim/report/report.h"
+#include "validate/ledger/comparison.h"
+#include "validate/saved/saved.h"
+
+/* The data, the verdicts and warnings, and the ledgers; then the command to run next. */
+void show_comparison(struct report *report, const struct comparison *comparison);
+void show_next_command(struct report *report, const struct comparison *comparison);
+
+/* `family` says what the events mean. */
+void show_saved(struct report *report, const struct saved_report *saved, enum cpu_family family);
+
+#endif
