@@ -26,6 +26,12 @@ static bool run_exactly(struct source *source, struct simulator *simulator,
     struct gate gate;
     gate_start(&gate, simulator, options, result);
     bool ran = play_through_gate(source, &gate, error) && gate_finish(&gate, error);
+    if (result->has_regions && !options->region) {
+        source_add_note(source,
+                        "The whole run is counted. To count only the marked region '%s', "
+                        "give its name to --region.",
+                        gate.other_region);
+    }
     gate_free(&gate);
     return ran;
 }

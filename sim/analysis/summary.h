@@ -25,6 +25,13 @@ void summary_show_levels(struct report *report, const struct summary *summary);
 void summary_show_arrays(struct report *report, const struct summary *summary);
 bool summary_level_is_shown(const struct summary *summary, enum level_id id);
 
+/* Adds a traced program's "functions" and "lines" to the data, and shows those that miss most. */
+void summary_show_code(struct report *report, const struct summary *summary);
+
+/* Columns of the data caches' misses, for rows that have "levels". Returns how many. */
+size_t summary_miss_columns(struct report *report, const struct machine *machine,
+                            struct column *columns);
+
 /* A diagram for the page. `highlighted` has a bit for each level that should stand out. */
 void summary_show_traffic(struct report *report, const struct summary *summary,
                           unsigned highlighted);

@@ -200,23 +200,28 @@ void summary_show_levels(struct report *report, const struct summary *summary)
     show_translation(report);
 }
 
+size_t summary_miss_columns(struct report *report, const struct machine *machine,
+                            struct column *columns)
+{
+    size_t count = 0;
+    size_t position = 0;
+    for (enum level_id id = 0; id < LEVEL_COUNT; id++) {
+        if (id != LEVEL_L1I && machine->levels[id].present) {
+            columns[count++] = (struct column){
+                report_sprintf(report, "levels.%zu.misses", position),
+                report_sprintf(report, "%s misses", machine_level_name(machine, id)),
+                CELL_COUNT,
+            };
+        }
+        position += machine->levels[id].present;
+    }
+    return count;
+}
+
 void summary_show_arrays(struct report *report, const struct summary *summary)
 {
     struct column columns[1 + LEVEL_COUNT] = {{"name", "Array", CELL_TEXT}};
-    struct formatted paths[LEVEL_COUNT];
-    struct formatted headings[LEVEL_COUNT];
-    size_t column_count = 1;
-    size_t position = 0;
-    for (enum level_id id = 0; id < LEVEL_COUNT; id++) {
-        if (id != LEVEL_L1I && summary->machine->levels[id].present) {
-            snprintf(paths[id].text, sizeof paths[id].text, "levels.%zu.misses", position);
-            snprintf(headings[id].text, sizeof headings[id].text, "%s misses",
-                     machine_level_name(summary->machine, id));
-            columns[column_count++] =
-                (struct column){paths[id].text, headings[id].text, CELL_COUNT};
-        }
-        position += summary->machine->levels[id].present;
-    }
+    size_t column_count = 1 + summary_miss_columns(report, summary->machine, &columns[1]);
     json_t *arrays = json_object_get(report_data(report), "arrays");
     json_t *shown = json_array();
     for (size_t i = 0; i < MIN_OF(json_array_size(arrays), SHOWN_ARRAYS); i++) {

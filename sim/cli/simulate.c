@@ -1,12 +1,46 @@
 /* cachesim SOURCE */
+#include "sim/analysis/cachegrind_out.h"
 #include "sim/analysis/summary.h"
 #include "sim/cli/commands.h"
 #include "sim/cli/console.h"
 #include "sim/cli/sources.h"
+#include "trace/base/output_file.h"
 
 #include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    OPTION_CACHEGRIND_OUT = FIRST_COMMAND_KEY
+};
+
+struct profile {
+    const char *path; /* NULL when none is wanted */
+    struct output_file file;
+};
+
+static error_t parse_option(int key, char *argument, struct argp_state *state)
+{
+    struct profile *profile = ((struct options *)state->input)->command;
+    if (key != OPTION_CACHEGRIND_OUT) {
+        return ARGP_ERR_UNKNOWN;
+    }
+    if (strcmp(argument, "-") == 0) {
+        argp_error(state, "--cachegrind-out needs a file: the report goes to standard output");
+    }
+    profile->path = argument;
+    return 0;
+}
+
+static const struct argp_option simulate_options[] = {
+    {"cachegrind-out", OPTION_CACHEGRIND_OUT, "FILE", 0,
+     "also write the counts of each source line, for cg_annotate", 5},
+    {0},
+};
 
 static const struct argp simulate_argp = {
+    .options = simulate_options,
+    .parser = parse_option,
     .args_doc = "SOURCE",
     .doc = "Simulate the CPU caches on a trace, a built-in kernel or any program."
            "\v"
@@ -36,11 +70,27 @@ static bool print_summary(const struct options *options, const struct summary *s
     summary_show_traffic(report, summary, 0);
     summary_show_levels(report, summary);
     summary_show_arrays(report, summary);
+    summary_show_code(report, summary);
     return console_print(report, options, error);
 }
 
+static bool write_profile(struct profile *profile, const struct summary *summary,
+                          struct error *error)
+{
+    const struct run_result *result = summary->result;
+    if (!profile->path) {
+        return true;
+    }
+    if (result->catalog.partial && access(profile->path, F_OK) == 0) {
+        console_warn("the run is partial, so %s was not replaced", profile->path);
+        return true;
+    }
+    return write_cachegrind_out(profile->file.stream, summary, error) &&
+           output_file_commit(&profile->file, error);
+}
+
 static bool simulate(struct options *options, const struct machine *machine, struct source *source,
-                     struct error *error)
+                     bool *is_partial, struct error *error)
 {
     struct run_result result;
     struct progress progress = progress_new(!options->run.sample);
@@ -48,8 +98,11 @@ static bool simulate(struct options *options, const struct machine *machine, str
     bool done = run_simulation(source, machine, &options->run, &result, error);
     options->run.watcher = NULL;
     progress_end(&progress);
-    done = done && print_summary(options, &(struct summary){source, machine, &result}, error);
-    if (done && result.catalog.partial) {
+    struct summary summary = {source, machine, &result};
+    done = done && write_profile(options->command, &summary, error) &&
+           print_summary(options, &summary, error);
+    *is_partial = done && result.catalog.partial;
+    if (*is_partial) {
         done = FAIL(error, "the run is partial: %s", result.catalog.partial);
     }
     run_result_free(&result);
@@ -58,7 +111,8 @@ static bool simulate(struct options *options, const struct machine *machine, str
 
 int simulate_command(int argc, char **argv)
 {
-    struct options options = {0};
+    struct profile profile = {0};
+    struct options options = {.command = &profile};
     options_parse(&simulate_argp, argc, argv, 1, 1, &options);
     struct error error;
     struct machine machine;
@@ -66,7 +120,21 @@ int simulate_command(int argc, char **argv)
         return console_fail(&error);
     }
     struct source *source = open_source(&options, 0, &machine, PLAYED_ONCE, &error);
-    bool done = source && simulate(&options, &machine, source, &error);
+    if (!source) {
+        return console_fail(&error);
+    }
+    if (options.sources[0].program || profile.path) {
+        console_defer_signals();
+    }
+    bool is_partial = false;
+    bool done = (!profile.path || output_file_open(&profile.file, profile.path, &error)) &&
+                simulate(&options, &machine, source, &is_partial, &error);
+    output_file_discard(&profile.file);
     source_close(source);
-    return done ? EXIT_SUCCESS : console_fail(&error);
+    int status = done ? EXIT_SUCCESS : console_fail(&error);
+    /* A partial report is the whole answer to a signal. */
+    if (!is_partial) {
+        console_resume_signal();
+    }
+    return status;
 }

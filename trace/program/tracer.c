@@ -100,11 +100,14 @@ static bool launch(struct tracer *tracer, const char *tool, char *const argv[],
 /* A held signal can be waited for with no race, and reaches the caller's handler afterwards. */
 static void hold_interrupts(struct tracer *tracer)
 {
-    struct sigaction action;
+    static const int stopping[] = {SIGINT, SIGTERM, SIGHUP};
     sigset_t held;
     sigemptyset(&held);
-    if (sigaction(SIGINT, NULL, &action) == 0 && action.sa_handler != SIG_IGN) {
-        sigaddset(&held, SIGINT);
+    for (size_t i = 0; i < COUNT_OF(stopping); i++) {
+        struct sigaction action;
+        if (sigaction(stopping[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN) {
+            sigaddset(&held, stopping[i]);
+        }
     }
     pthread_sigmask(SIG_BLOCK, &held, &tracer->signal_mask);
     tracer->interrupt_fd = signalfd(-1, &held, SFD_CLOEXEC);

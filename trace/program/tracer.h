@@ -27,7 +27,8 @@ struct tracer {
 /* In a list that ends with NULL. */
 size_t count_words(char *const list[]);
 
-/* Call tracer_stop even if this fails. Until then SIGINT is held back from the caller. */
+/* Call tracer_stop even if this fails. Until then SIGINT, SIGTERM and SIGHUP are held back from the
+ * caller, and interrupt the program instead. */
 bool tracer_start(struct tracer *tracer, const char *tool, char *const argv[],
                   const struct program_options *options, struct error *error);
 

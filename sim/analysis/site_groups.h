@@ -1,0 +1,37 @@
+/* The counts of instructions, added up by function or by source line. */
+#ifndef SIM_ANALYSIS_SITE_GROUPS_H
+#define SIM_ANALYSIS_SITE_GROUPS_H
+
+#include "sim/model/counts.h"
+#include "trace/catalog.h"
+
+enum site_grouping {
+    BY_FUNCTION,
+    BY_LINE, /* of one function: an inlined line counts for each function that it is in */
+};
+
+/* What is not known is "" or 0. The strings belong to the catalog. */
+struct site_group {
+    const char *function;
+    const char *file;
+    uint32_t line;
+    struct site_counts counts;
+};
+
+struct site_groups {
+    struct site_group *list; /* to be freed */
+    size_t count;
+};
+
+/* The groups that made any access, in order of file, function and line. False when memory runs
+ * out. */
+bool group_sites(const struct catalog *catalog, const struct counts *counts,
+                 enum site_grouping grouping, struct site_groups *groups);
+
+/* That order, for qsort. */
+int compare_places(const void *left, const void *right);
+
+/* Adds `part` to `sum`. */
+void site_counts_add(struct site_counts *sum, const struct site_counts *part);
+
+#endif
