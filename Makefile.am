@@ -28,6 +28,7 @@ include trace/program/local.am
 include trace/valgrind/local.am
 include kernels/local.am
 include sim/local.am
+include sim/analysis/explain/local.am
 include sim/report/local.am
 include validate/local.am
 include tests/local.am
