@@ -107,7 +107,7 @@ static struct source *open_content(struct input *input, const char *name, struct
 {
     const struct trace_format *format = request.format;
     if (format ? !format->text.parse && !format->binary.decode : native_recognises(input)) {
-        return native_open(input, name, error);
+        return native_open(input, name, NATIVE_FROM_USER, error);
     }
     if (!format && is_binary(input) && !(format = detect_binary(input))) {
         error_set(error,

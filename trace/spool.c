@@ -27,7 +27,7 @@ static struct source *reopen(FILE *stream, const char *name, struct error *error
         return NULL;
     }
     struct input *input = input_from_descriptor(descriptor, error);
-    return input ? native_open(input, name, error) : NULL;
+    return input ? native_open(input, name, NATIVE_SPOOLED, error) : NULL;
 }
 
 bool trace_make_seekable(struct source **source, uint64_t limit, struct error *error)

@@ -91,6 +91,13 @@ TEST(skipping_reads_only_the_headers_of_blocks)
     free(trace.data);
 }
 
+TEST(a_trace_of_no_accesses_is_refused)
+{
+    struct test_path path = scratch_path("none.bin");
+    finish_trace(start_trace(path.text, NULL));
+    CHECK_CONTAINS(refusal_of(path.text, NULL).message, "holds no accesses");
+}
+
 TEST(a_newer_version_is_named)
 {
     uint8_t header[FILE_HEADER_BYTES];

@@ -3,11 +3,14 @@
 #include <stdio.h>
 #include <string.h>
 
+/* A header binds the address and the size, so that bad values there are reported. */
 static int find_titled(const struct survey *survey, enum column_role title)
 {
+    bool binds = title == COLUMN_HEX || title == COLUMN_SIZE;
     for (size_t i = 0; i < survey->column_count; i++) {
         const struct column_facts *column = &survey->columns[i];
-        if (column->is_titled && column->title == title && is_most(survey, column->numbers)) {
+        if (column->is_titled && column->title == title &&
+            (binds || is_most(survey, column->numbers))) {
             return (int)i;
         }
     }
@@ -70,7 +73,8 @@ enum likeness {
 static enum likeness likeness_of(const struct survey *survey, int index)
 {
     const struct column_facts *column = &survey->columns[index];
-    if (index == guess_operation(survey) || !is_most(survey, column->numbers)) {
+    if (index == guess_operation(survey) || column->title == COLUMN_SIZE ||
+        !is_most(survey, column->numbers)) {
         return NO_NUMBER;
     }
     if (is_most(survey, column->prefixed)) {
@@ -224,7 +228,7 @@ static void follow_header(const struct survey *survey, struct columns *columns)
     static const enum column_role roles[] = {COLUMN_SIZE, COLUMN_PC, COLUMN_THREAD};
     for (size_t i = 0; i < COUNT_OF(roles); i++) {
         int index = find_titled(survey, roles[i]);
-        if (index != NO_COLUMN) {
+        if (index != NO_COLUMN && columns->roles[index] == COLUMN_SKIP) {
             bool is_hex_size = roles[i] == COLUMN_SIZE && survey->columns[index].lettered;
             columns_set(columns, index, is_hex_size ? COLUMN_HEX_SIZE : roles[i]);
         }
@@ -263,7 +267,8 @@ static bool guess_columns(const struct survey *survey, enum column_role base, st
         columns_set(columns, operation, COLUMN_OPERATION);
     }
     columns_set(columns, address, base == COLUMN_SKIP ? guess_base(survey, address) : base);
-    if (survey->columns[address].title == COLUMN_HEX) {
+    if (survey->columns[address].title == COLUMN_HEX ||
+        find_titled(survey, COLUMN_SIZE) != NO_COLUMN) {
         follow_header(survey, columns);
     } else {
         guess_without_header(survey, address, plan);

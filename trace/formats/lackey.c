@@ -4,12 +4,17 @@
 #include "trace/formats/scan.h"
 #include "trace/formats/survey.h"
 
-static const uint8_t kinds_plus_one[256] = {
-    ['i'] = ACCESS_FETCH + 1,
-    ['l'] = ACCESS_READ + 1,
-    ['s'] = ACCESS_WRITE + 1,
-    ['m'] = ACCESS_MODIFY + 1,
-};
+/* ACCESS_KINDS or more for any other letter. */
+static unsigned kind_of(char letter)
+{
+    static const uint8_t kinds_plus_one[256] = {
+        ['i'] = ACCESS_FETCH + 1,
+        ['l'] = ACCESS_READ + 1,
+        ['s'] = ACCESS_WRITE + 1,
+        ['m'] = ACCESS_MODIFY + 1,
+    };
+    return kinds_plus_one[(uint8_t)letter | 0x20] - 1U;
+}
 
 /* The comma alone marks the format; "l 0x10 4" is a course's. */
 static bool recognises(const struct survey *survey)
@@ -20,7 +25,7 @@ static bool recognises(const struct survey *survey)
     }
     const char *text = skip_blanks(survey->first_record);
     const char *comma = skip_field(skip_blanks(text + 1));
-    return kinds_plus_one[(uint8_t)*text | 0x20] && char_is(text[1], CHAR_BLANK) && *comma == ',' &&
+    return kind_of(*text) < ACCESS_KINDS && char_is(text[1], CHAR_BLANK) && *comma == ',' &&
            digit_value(*skip_blanks(comma + 1)) < 10 &&
            !is_most(survey, survey->columns[3].numbers);
 }
@@ -44,24 +49,23 @@ static const char *pass_stray_text(struct parser *parser, const char *text)
     return text;
 }
 
-static const char *parse(struct parser *parser, const char *line, struct access *access)
+ALWAYS_INLINE void put(struct parser *parser, unsigned kind, uint64_t address, uint64_t size,
+                       struct access *access)
 {
-    /* Lackey's own layout needs no search for the letter, which would mispredict. */
-    bool is_regular = (line[2] == ' ') & ((line[0] == ' ') != (line[1] == ' '));
-    const char *text = line + (line[0] == ' ');
-    unsigned kind = kinds_plus_one[(uint8_t)*text | 0x20] - 1U;
-    if (LIKELY(is_regular && kind < ACCESS_KINDS && digit_value(line[3]) < 16)) {
-        text = line + 3;
-    } else {
-        text = skip_blanks(line);
-        kind = kinds_plus_one[(uint8_t)*text | 0x20] - 1U;
-        if (kind >= ACCESS_KINDS || !at_field_end(text + 1)) {
-            return parse_other(parser, text, access);
-        }
-        text = skip_separator(text + 1);
+    parser->instruction = kind == ACCESS_FETCH ? address : parser->instruction;
+    *access = (struct access){address, parser->instruction, size, kind, 0};
+}
+
+static NEVER_INLINE const char *parse_any_spacing(struct parser *parser, const char *line,
+                                                  struct access *access)
+{
+    const char *text = skip_blanks(line);
+    unsigned kind = kind_of(*text);
+    if (kind >= ACCESS_KINDS || !at_field_end(text + 1)) {
+        return parse_other(parser, text, access);
     }
     uint64_t address;
-    text = scan_number(text, 16, &address);
+    text = scan_number(skip_separator(text + 1), 16, &address);
     if (!text) {
         return complain(parser, BAD_HEX_ADDRESS);
     }
@@ -70,10 +74,25 @@ static const char *parse(struct parser *parser, const char *line, struct access 
     if (!text || size == 0 || size > MAX_ACCESS_SIZE) {
         return complain(parser, BAD_SIZE);
     }
-    parser->instruction = kind == ACCESS_FETCH ? address : parser->instruction;
-    *access = (struct access){address, parser->instruction, size, kind, 0};
+    put(parser, kind, address, size, access);
     text += *text == '\r';
-    return LIKELY(*text == '\n') ? text : pass_stray_text(parser, text);
+    return *text == '\n' ? text : pass_stray_text(parser, text);
+}
+
+/* Nearly every line is spaced as lackey does it and has a size of one digit. The letter is first or
+ * second, with a space for the other; finding it by arithmetic saves a branch that mispredicts. */
+static const char *parse(struct parser *parser, const char *line, struct access *access)
+{
+    unsigned kind = kind_of((char)(line[0] ^ line[1] ^ ' '));
+    bool is_spaced = (line[2] == ' ') & ((line[0] == ' ') | (line[1] == ' '));
+    uint64_t address;
+    const char *comma = is_spaced && kind < ACCESS_KINDS ? scan_bare_hex(line + 3, &address) : NULL;
+    if (LIKELY(comma && *comma == ',' && comma[1] >= '1' && comma[1] <= '9' &&
+               (comma[2] == '\n' || (comma[2] == '\r' && comma[3] == '\n')))) {
+        put(parser, kind, address, comma[1] - '0', access);
+        return comma + 2;
+    }
+    return parse_any_spacing(parser, line, access);
 }
 
 const struct trace_format lackey_format = {

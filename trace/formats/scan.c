@@ -71,7 +71,7 @@ bool is_filler_line(const char *line)
         return true;
     }
     /* The last is the end-of-file mark of DOS. */
-    return at_last_field(line + strspn(line, " \t\r\f\"',;:|-=+*_\032"));
+    return at_last_field(line + strspn(line, " \t\r\f\"',;:|-=+*_`\032"));
 }
 
 struct excerpt excerpt_line(const char *line)

@@ -231,7 +231,8 @@ static enum column_role meaning_of_title(const char *text, size_t length)
     return COLUMN_SKIP;
 }
 
-/* A header is the line just above the records, if it has as many fields and one is an address. */
+/* A header is the line just above the records, if it has as many fields and names the address,
+ * or the operation and the size. */
 static void read_header(struct survey *survey, const char *line)
 {
     line += strspn(line, "#/ \t");
@@ -239,15 +240,17 @@ static void read_header(struct survey *survey, const char *line)
     const char *separators = line[delimited] == '\n' ? " \r\n" : ",;|\t\r\n";
     enum column_role titles[MAX_COLUMNS];
     size_t count = 0;
-    size_t addresses = 0;
+    size_t seen[COLUMN_ROLES] = {0};
     for (; *line && !strchr("\r\n", *line) && count < MAX_COLUMNS; count++) {
         size_t length = strcspn(line, separators);
         titles[count] = meaning_of_title(line, length);
-        addresses += titles[count] == COLUMN_HEX;
+        seen[titles[count]]++;
         line += length + (line[length] && line[length] != '\n');
         line += strspn(line, " ");
     }
-    for (size_t i = 0; addresses == 1 && count == survey->column_count && i < count; i++) {
+    bool is_header = count == survey->column_count && count > 1 && seen[COLUMN_HEX] <= 1 &&
+                     (seen[COLUMN_HEX] || (seen[COLUMN_SIZE] && seen[COLUMN_OPERATION]));
+    for (size_t i = 0; is_header && i < count; i++) {
         survey->columns[i].is_titled = true;
         survey->columns[i].title = titles[i];
     }

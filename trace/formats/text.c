@@ -37,6 +37,15 @@ static bool refill(struct text_source *text, struct error *error)
            lines_refill(&text->lines, text->file.input, error) || fail_at_line(text, error);
 }
 
+/* Branches, so that the next line's address does not wait for this line's last byte. */
+ALWAYS_INLINE const char *finish_line(const char *rest)
+{
+    if (LIKELY(*rest == '\n')) {
+        return rest + 1;
+    }
+    return rest[1] == '\n' ? rest + 2 : next_line(rest);
+}
+
 /* Stops at a bad line, leaving it next. */
 static bool parse_batch(struct text_source *text, line_parser *parse, size_t *count)
 {
@@ -48,8 +57,7 @@ static bool parse_batch(struct text_source *text, line_parser *parse, size_t *co
         const char *rest = parse(parser, lines.next, access);
         if (LIKELY(rest)) {
             access += access->kind != NO_ACCESS;
-            rest += *rest == '\r';
-            lines.next = LIKELY(*rest == '\n') ? rest + 1 : next_line(rest);
+            lines.next = finish_line(rest);
         } else if (is_filler_line(lines.next)) {
             lines.next = next_line(lines.next);
         } else {

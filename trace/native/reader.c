@@ -32,6 +32,7 @@ struct window {
 struct native_reader {
     struct source source;
     struct input *input;
+    enum native_origin origin;
     struct cursor cursor; /* of the block in which the previous play stopped */
     uint64_t played_to;
     ZSTD_DCtx *zstd;
@@ -78,20 +79,24 @@ static const uint8_t *take(struct input *input, size_t count, struct error *erro
     return input->next - count;
 }
 
-static bool check_end(struct input *input, const struct cursor *cursor,
+static bool check_end(struct native_reader *reader, const struct cursor *cursor,
                       const struct block_header *end, struct error *error)
 {
     if (memcmp(&end->totals, &cursor->before, sizeof end->totals) != 0) {
         return FAIL(error, "the trace is damaged: its blocks do not add up to its end record");
     }
-    return input_fill(input, 1, error) &&
-           (input_waiting(input) == 0 ||
+    if (end->totals.accesses == 0 && reader->origin == NATIVE_FROM_USER) {
+        return FAIL(error, "the trace holds no accesses");
+    }
+    return input_fill(reader->input, 1, error) &&
+           (input_waiting(reader->input) == 0 ||
             FAIL(error, "more data follows the end record; native traces cannot be concatenated"));
 }
 
-static bool read_header(struct input *input, const struct cursor *cursor,
+static bool read_header(struct native_reader *reader, const struct cursor *cursor,
                         struct block_header *header, struct error *error)
 {
+    struct input *input = reader->input;
     if (input_offset(input) != cursor->offset) {
         input_seek(input, cursor->offset);
     }
@@ -104,7 +109,7 @@ static bool read_header(struct input *input, const struct cursor *cursor,
                     header->sequence, cursor->sequence);
     }
     if (header->flags & BLOCK_END) {
-        return check_end(input, cursor, header, error);
+        return check_end(reader, cursor, header, error);
     }
     struct source_totals after = cursor->before;
     return totals_add(&after, &header->totals, error);
@@ -159,7 +164,7 @@ static bool play_blocks(struct native_reader *reader, struct window *window, str
 {
     struct cursor *cursor = &reader->cursor;
     struct block_header header;
-    while (read_header(reader->input, cursor, &header, error)) {
+    while (read_header(reader, cursor, &header, error)) {
         if (header.flags & BLOCK_END) {
             return true;
         }
@@ -207,7 +212,7 @@ static bool measure(struct source *source, struct source_totals *totals, struct 
     struct native_reader *reader = (struct native_reader *)source;
     struct cursor cursor = first_block;
     struct block_header header;
-    while (read_header(reader->input, &cursor, &header, error)) {
+    while (read_header(reader, &cursor, &header, error)) {
         if (header.flags & BLOCK_END) {
             *totals = header.totals;
             return true;
@@ -256,7 +261,8 @@ static bool start(struct native_reader *reader, const char *name, struct error *
     return (header && file_header_check(header, error)) || fail_at(name, 0, error);
 }
 
-struct source *native_open(struct input *input, const char *name, struct error *error)
+struct source *native_open(struct input *input, const char *name, enum native_origin origin,
+                           struct error *error)
 {
     struct native_reader *reader = calloc(1, sizeof *reader);
     if (!reader) {
@@ -265,6 +271,7 @@ struct source *native_open(struct input *input, const char *name, struct error *
         return NULL;
     }
     reader->input = input;
+    reader->origin = origin;
     if (!start(reader, name, error)) {
         source_close(&reader->source);
         return NULL;
