@@ -8,11 +8,15 @@
 
 struct model;
 struct pipeline;
+struct queued;
+struct stage;
 
 struct engine_code {
     void (*run_model)(struct model *model, const struct batch *batch, bool may_skip);
     void (*run_pipeline)(struct pipeline *pipeline, const struct batch *batch);
-    void (*drain_pipeline)(struct pipeline *pipeline);
+    /* Returns the end of what it put at `out`, which is NULL for the last level. */
+    struct queued *(*run_stage)(struct stage *stage, const struct queued *first,
+                                const struct queued *end, struct queued *out);
 };
 
 struct engine {

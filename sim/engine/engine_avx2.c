@@ -5,4 +5,4 @@
 #include "sim/engine/model_runner.h"
 #include "sim/engine/pipeline_runner.h"
 
-const struct engine_code avx2_code = {run_model, run_pipeline, drain_pipeline};
+const struct engine_code avx2_code = {run_model, run_pipeline, run_stage};

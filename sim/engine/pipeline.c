@@ -29,53 +29,123 @@ bool pipeline_suits(const struct model *model)
            machine->count != COUNT_DINERO;
 }
 
-static size_t words_in(const struct stage *stage)
+static size_t words_in(const struct stage_shape *shape)
 {
-    return (size_t)stage->set_count * stage->quads * RECENCY_QUAD;
+    return (size_t)shape->set_count * shape->quads * RECENCY_QUAD;
 }
 
-static bool start_stage(struct stage *stage, const struct level_config *level, enum level_id id)
+static bool start_stage(struct stage_shape *shape, const struct level_config *level)
 {
     uint32_t ways = level_ways(level);
     uint32_t sets = level_sets(level);
-    *stage = (struct stage){
-        .id = id,
-        .ways = ways,
+    *shape = (struct stage_shape){
+        .last_way = ways - 1,
         .way_mask = UINT32_MAX >> (RECENCY_MAX_WAYS - ways),
         .quads = (ways + RECENCY_QUAD - 1) / RECENCY_QUAD,
         .set_count = sets,
         .set_reciprocal = IS_POWER_OF_TWO(sets) ? 0 : UINT64_MAX / sets + 1,
     };
-    size_t bytes = (words_in(stage) * sizeof *stage->sets / HOST_LINE + 1) * HOST_LINE;
-    stage->sets = aligned_alloc(HOST_LINE, bytes);
-    return stage->sets && memset(stage->sets, 0, bytes);
+    size_t bytes = (words_in(shape) * sizeof *shape->sets / HOST_LINE + 1) * HOST_LINE;
+    shape->sets = aligned_alloc(HOST_LINE, bytes);
+    return shape->sets && memset(shape->sets, 0, bytes);
 }
 
-struct pipeline *pipeline_new(struct model *model)
+static bool start_stages(struct pipeline *pipeline)
+{
+    for (enum level_id id = 0; id < LEVEL_COUNT; id++) {
+        const struct level_config *level = &pipeline->model->machine.levels[id];
+        pipeline->stages[id].id = id;
+        if (level->present && !start_stage(&pipeline->stages[id].shape, level)) {
+            return false;
+        }
+        if (level->present && id >= LEVEL_L2) {
+            pipeline->middle = pipeline->last;
+            pipeline->last = &pipeline->stages[id];
+        }
+    }
+    return true;
+}
+
+static struct entrance entrance_for(struct pipeline *pipeline, unsigned kind)
+{
+    const struct model *model = pipeline->model;
+    if (kind > ACCESS_FETCH) {
+        return (struct entrance){0};
+    }
+    bool stores = kind == ACCESS_WRITE || kind == ACCESS_MODIFY;
+    return (struct entrance){
+        .stage = &pipeline->stages[kind == ACCESS_FETCH ? LEVEL_L1I : LEVEL_L1D],
+        .dirty = stores && model->store_request == REQUEST_STORE,
+        .class = demand_class(request_for(model, kind)),
+    };
+}
+
+static void run_last_stage(void *context, const void *first, const void *end)
+{
+    struct pipeline *pipeline = context;
+    if (pipeline->last) {
+        pipeline->code->run_stage(pipeline->last, first, end, NULL);
+    }
+}
+
+struct pipeline *pipeline_new(struct model *model, const struct engine_code *code)
 {
     struct pipeline *pipeline = calloc(1, sizeof *pipeline);
     if (!pipeline) {
         return NULL;
     }
     pipeline->model = model;
+    pipeline->code = code;
     pipeline->line_shift = model->cores[0]->levels[LEVEL_L1D]->line_shift;
     pipeline->account_count = pipeline->first_current_account = WRITEBACK_ACCOUNT + 1;
-    for (enum level_id id = 0; id < LEVEL_COUNT; id++) {
-        const struct level_config *level = &model->machine.levels[id];
-        if (level->present && !start_stage(&pipeline->stages[id], level, id)) {
-            pipeline_free(pipeline);
-            return NULL;
-        }
+    for (int kind = 0; kind < ACCESS_KINDS; kind++) {
+        pipeline->entrances[kind] = entrance_for(pipeline, model->treated_as[kind]);
     }
+    pipeline->relay = relay_new((RELAY_LENGTH + 2 * QUEUE_ROOM) * sizeof(struct queued),
+                                run_last_stage, pipeline);
+    if (!pipeline->relay || !start_stages(pipeline)) {
+        pipeline_free(pipeline);
+        return NULL;
+    }
+    pipeline->queue_end = pipeline->queue;
+    pipeline->relay_end = relay_buffer(pipeline->relay);
     return pipeline;
 }
 
 void pipeline_free(struct pipeline *pipeline)
 {
-    for (enum level_id id = 0; pipeline && id < LEVEL_COUNT; id++) {
-        free(pipeline->stages[id].sets);
+    if (!pipeline) {
+        return;
+    }
+    relay_free(pipeline->relay);
+    for (enum level_id id = 0; id < LEVEL_COUNT; id++) {
+        free(pipeline->stages[id].shape.sets);
     }
     free(pipeline);
+}
+
+void pipeline_flow(struct pipeline *pipeline)
+{
+    const struct queued *first = pipeline->queue;
+    const struct queued *end = pipeline->queue_end;
+    pipeline->queue_end = pipeline->queue;
+    if (pipeline->middle) {
+        pipeline->relay_end =
+            pipeline->code->run_stage(pipeline->middle, first, end, pipeline->relay_end);
+    } else if (pipeline->last) {
+        pipeline->relay_end = mempcpy(pipeline->relay_end, first, (end - first) * sizeof *first);
+    }
+    if (pipeline->relay_end - (struct queued *)relay_buffer(pipeline->relay) >= RELAY_LENGTH) {
+        relay_pass(pipeline->relay, pipeline->relay_end);
+        pipeline->relay_end = relay_buffer(pipeline->relay);
+    }
+}
+
+void pipeline_drain(struct pipeline *pipeline)
+{
+    pipeline_flow(pipeline);
+    relay_finish(pipeline->relay, pipeline->relay_end);
+    pipeline->relay_end = relay_buffer(pipeline->relay);
 }
 
 bool pipeline_accepts(const struct pipeline *pipeline, const struct survey *survey)
@@ -91,91 +161,15 @@ bool pipeline_accepts(const struct pipeline *pipeline, const struct survey *surv
     return model->core_count == 1 && survey->highest_address >> pipeline->line_shift < key_limit;
 }
 
-void pipeline_count_lookups(struct pipeline *pipeline, const struct survey *survey)
+static bool is_padding(const struct stage_shape *stage, size_t at)
 {
-    const struct model *model = pipeline->model;
-    struct level_counts *levels = model->counts->total.levels;
-    for (int kind = 0; kind < ACCESS_KINDS; kind++) {
-        int treated_as = model->treated_as[kind];
-        if (treated_as <= ACCESS_FETCH) {
-            enum level_id id = treated_as == ACCESS_FETCH ? LEVEL_L1I : LEVEL_L1D;
-            levels[id].lookups[request_for(model, treated_as)] += survey->of_kind[kind];
-        }
-        if (treated_as == ACCESS_MODIFY) {
-            levels[LEVEL_L1D].lookups[REQUEST_STORE] += survey->of_kind[kind];
-        }
-    }
-}
-
-uint32_t pipeline_open_account(struct pipeline *pipeline, uint32_t owner, uint64_t address)
-{
-    struct extent extent = catalog_find(pipeline->model->catalog, address);
-    pipeline->accounts[pipeline->account_count] = (struct account){
-        .first = extent.first,
-        .reach = extent.last - extent.first,
-        .owner = owner,
-        .array = extent.array,
-    };
-    pipeline->account_hints[owner % ACCOUNT_HINTS] = pipeline->account_count;
-    return pipeline->account_count++;
-}
-
-/* What missed at one level was looked up at the next. */
-static void post_account(const struct model *model, const struct account *account)
-{
-    struct counts *counts = model->counts;
-    enum request_kind class = account->owner % 4;
-    enum level_id id = class == REQUEST_FETCH ? LEVEL_L1I : LEVEL_L1D;
-    enum request_kind request = class == REQUEST_WRITE ? model->store_request : class;
-    while (id < LEVEL_COUNT) {
-        uint64_t misses = account->misses[id];
-        counts->total.levels[id].misses[request] += misses;
-        counts->total.levels[id].fills += misses;
-        counts->sites[account->owner / 4].misses[id][class] += misses;
-        counts->arrays[account->array].misses[id] += misses;
-        id = machine_level_below(&model->machine, id);
-        request = class;
-        if (id < LEVEL_COUNT) {
-            counts->total.levels[id].lookups[request] += misses;
-        }
-    }
-}
-
-static void post_stage(struct pipeline *pipeline, enum level_id id)
-{
-    struct level_counts *levels = pipeline->model->counts->total.levels;
-    struct stage *stage = &pipeline->stages[id];
-    enum level_id below = machine_level_below(&pipeline->model->machine, id);
-    levels[id].evictions += stage->evictions;
-    levels[id].writebacks += stage->writebacks;
-    levels[id].bytes_out += stage->writebacks << pipeline->line_shift;
-    levels[id].misses[REQUEST_WRITEBACK] += pipeline->accounts[WRITEBACK_ACCOUNT].misses[id];
-    if (below < LEVEL_COUNT) {
-        levels[below].lookups[REQUEST_WRITEBACK] += stage->writebacks;
-    }
-    stage->evictions = stage->writebacks = pipeline->accounts[WRITEBACK_ACCOUNT].misses[id] = 0;
-}
-
-void pipeline_post_accounts(struct pipeline *pipeline)
-{
-    for (uint32_t i = WRITEBACK_ACCOUNT + 1; i < pipeline->account_count; i++) {
-        post_account(pipeline->model, &pipeline->accounts[i]);
-    }
-    for (enum level_id id = 0; id < LEVEL_COUNT; id++) {
-        post_stage(pipeline, id);
-    }
-    pipeline->account_count = pipeline->first_current_account = WRITEBACK_ACCOUNT + 1;
-}
-
-static bool is_padding(const struct stage *stage, size_t at)
-{
-    return at % (stage->quads * RECENCY_QUAD) >= stage->ways;
+    return at % (stage->quads * RECENCY_QUAD) > stage->last_way;
 }
 
 void pipeline_hand_over(struct pipeline *pipeline)
 {
     for (enum level_id id = 0; id < LEVEL_COUNT; id++) {
-        const struct stage *stage = &pipeline->stages[id];
+        const struct stage_shape *stage = &pipeline->stages[id].shape;
         struct level *level = pipeline->model->cores[0]->levels[id];
         /* Backwards, so that each set's oldest line goes in first. */
         for (size_t at = words_in(stage); at-- > 0;) {
@@ -192,7 +186,7 @@ void pipeline_hand_over(struct pipeline *pipeline)
 
 uint64_t pipeline_dirty_lines(const struct pipeline *pipeline, enum level_id id)
 {
-    const struct stage *stage = &pipeline->stages[id];
+    const struct stage_shape *stage = &pipeline->stages[id].shape;
     uint64_t dirty = 0;
     for (size_t at = 0; at < words_in(stage); at++) {
         dirty += (stage->sets[at] & RECENCY_DIRTY) && !is_padding(stage, at);

@@ -1,206 +1,214 @@
-/* The pipeline's first level, which turns batches into a queue of misses. */
+/* The pipeline's first level on loop records. A loop is first boiled down to its data streams, each
+ * with its account found once; if it cannot be, it goes through access by access. */
 #ifndef SIM_ENGINE_PIPELINE_RUNNER_H
 #define SIM_ENGINE_PIPELINE_RUNNER_H
 
-#include "sim/engine/pipeline_stages.h"
+#include "sim/engine/pipeline_accesses.h"
 #include "sim/engine/span.h"
 
-/* What an access of one kind does at the first level. */
-struct entrance {
-    struct stage *stage; /* NULL: it is ignored */
-    uint32_t dirty;
-    enum request_kind class;
+#include <string.h>
+
+enum {
+    SHORTEST_LEAN_LOOP = 6
 };
 
-ALWAYS_INLINE struct entrance entrance_for(struct pipeline *pipeline, enum access_kind kind)
+struct lean_loop {
+    size_t length;
+    struct access accesses[MAX_LOOP_STREAMS];
+    int64_t strides[MAX_LOOP_STREAMS];
+    uint32_t dirty[MAX_LOOP_STREAMS];
+    uint32_t accounts[MAX_LOOP_STREAMS];
+    bool has_fetches;
+    uint64_t fetch_straddles;
+};
+
+ALWAYS_INLINE bool never_straddles(struct access access, int64_t stride, uint32_t line_shift)
 {
-    const struct model *model = pipeline->model;
-    if (kind > ACCESS_FETCH) {
-        return (struct entrance){0};
+    /* The offset in a line can reach any value that is congruent modulo this. */
+    uint64_t step = (uint64_t)stride | UINT64_C(1) << line_shift;
+    step &= -step;
+    return (access.address & (step - 1)) + access.size <= step;
+}
+
+ALWAYS_INLINE bool add_data_stream(struct pipeline *pipeline, struct lean_loop *lean,
+                                   struct access access, int64_t stride, uint64_t iterations)
+{
+    const struct entrance *entrance = &pipeline->entrances[access.kind];
+    size_t next = lean->length;
+    if (!never_straddles(access, stride, pipeline->line_shift)) {
+        return false;
     }
-    bool stores = kind == ACCESS_WRITE || kind == ACCESS_MODIFY;
-    return (struct entrance){
-        .stage = &pipeline->stages[kind == ACCESS_FETCH ? LEVEL_L1I : LEVEL_L1D],
-        .dirty = stores && model->store_request == REQUEST_STORE,
-        .class = demand_class(request_for(model, kind)),
-    };
-}
-
-static NEVER_INLINE uint32_t open_account(struct pipeline *pipeline, uint32_t owner,
-                                          uint64_t address)
-{
-    if (pipeline->account_count == MAX_ACCOUNTS) {
-        drain_pipeline(pipeline);
-        pipeline_post_accounts(pipeline);
-    }
-    return pipeline_open_account(pipeline, owner, address);
-}
-
-ALWAYS_INLINE uint32_t account_for(struct pipeline *pipeline, uint32_t site,
-                                   enum request_kind class, uint64_t address)
-{
-    uint32_t owner = 4 * named_site(pipeline->model->catalog, site) + class;
-    uint32_t hint = pipeline->account_hints[owner % ACCOUNT_HINTS];
-    const struct account *account = &pipeline->accounts[hint];
-    if (LIKELY(hint >= pipeline->first_current_account && hint < pipeline->account_count &&
-               account->owner == owner && address - account->first <= account->reach)) {
-        return hint;
-    }
-    return open_account(pipeline, owner, address);
-}
-
-ALWAYS_INLINE uint32_t word_at(const struct pipeline *pipeline, uint64_t address)
-{
-    return 2 * (uint32_t)(address >> pipeline->line_shift) + 2;
-}
-
-/* One look-up, within one line. True on a hit. */
-ALWAYS_INLINE bool enter_line(struct pipeline *pipeline, struct entrance entrance, uint32_t quads,
-                              uint64_t address, uint32_t site)
-{
-    struct stage *stage = entrance.stage;
-    uint32_t word = word_at(pipeline, address);
-    uint32_t victim;
-    if (stage_visit(stage, quads, word | entrance.dirty, &victim)) {
+    /* An access that repeats the one before can only hit, and dirty the line. */
+    if (next > 0 && lean->accesses[next - 1].address == access.address &&
+        lean->strides[next - 1] == stride) {
+        lean->dirty[next - 1] |= entrance->dirty;
         return true;
     }
-    uint32_t account = account_for(pipeline, site, entrance.class, address);
-    pipeline->accounts[account].misses[stage->id]++;
-    stage->evictions += victim != 0;
-    stage->writebacks += victim & RECENCY_DIRTY;
-    struct queued *out = &pipeline->queue[pipeline->queue_length];
-    out[0] = (struct queued){word, account};
-    out[1] = (struct queued){victim, WRITEBACK_ACCOUNT};
-    pipeline->queue_length += 1 + (victim & RECENCY_DIRTY);
-    if (pipeline->queue_length >= QUEUE_LENGTH) {
-        drain_pipeline(pipeline);
-    }
-    return false;
+    lean->accesses[next] = access;
+    lean->strides[next] = stride;
+    lean->dirty[next] = entrance->dirty;
+    lean->accounts[next] =
+        pipeline_account_for(pipeline, access.site, entrance->class, access.address);
+    lean->length++;
+    const struct account *account = &pipeline->accounts[lean->accounts[next]];
+    return access.address + (iterations - 1) * (uint64_t)stride - account->first <= account->reach;
 }
 
-/* Cachegrind's rule for two lines, as in look_up_as_one. True if both hit at the first level. */
-static inline bool enter_as_one(struct pipeline *pipeline, struct entrance entrance,
-                                struct access access)
+/* Fetches that stay where they are, in no more lines than there are ways, hit after one round. */
+ALWAYS_INLINE bool boil_down(struct pipeline *pipeline, const struct run *loop,
+                             struct lean_loop *lean)
 {
-    const struct model *model = pipeline->model;
-    uint32_t word = word_at(pipeline, access.address);
-    enum level_id id = entrance.stage->id;
-    for (; id < LEVEL_COUNT; id = machine_level_below(&model->machine, id)) {
-        struct stage *stage = &pipeline->stages[id];
-        uint32_t missed_lines = 0;
-        for (uint32_t line = 0; line < 2; line++) {
+    uint32_t shift = pipeline->line_shift;
+    uint64_t code_lines = 0;
+    uint64_t code_line = UINT64_MAX;
+    lean->length = lean->fetch_straddles = 0;
+    /* Enough for the streams, and for every line of a first round of fetches and data. */
+    pipeline_reserve_accounts(pipeline, 3 * loop->length + 2 * RECENCY_MAX_WAYS);
+    for (size_t i = 0; i < loop->length; i++) {
+        struct access access = model_view(pipeline->model, loop->accesses[i]);
+        if (access.kind == ACCESS_FETCH) {
+            uint64_t first = access.address >> shift;
+            uint64_t last = (access.address + access.size - 1) >> shift;
+            code_lines += last - first + (first != code_line);
+            code_line = last;
+            lean->fetch_straddles += last - first;
+            if (loop->strides[i] != 0 ||
+                code_lines > pipeline->stages[LEVEL_L1I].shape.last_way + 1) {
+                return false;
+            }
+        } else if (access.kind != ACCESS_IGNORED &&
+                   !add_data_stream(pipeline, lean, access, loop->strides[i], loop->iterations)) {
+            return false;
+        }
+    }
+    lean->has_fetches = code_lines > 0;
+    return true;
+}
+
+/* Visits each stream's line, `count` times, moving `step` iterations on after each. True if the
+ * last time had only hits. `length` is the loop's. */
+ALWAYS_INLINE bool visit_streams(struct pipeline *pipeline, struct stage_shape shape,
+                                 struct lean_loop *lean, size_t length, uint64_t count,
+                                 uint64_t step)
+{
+    struct stage *stage = &pipeline->stages[LEVEL_L1D];
+    uint32_t shift = pipeline->line_shift;
+    struct queued *out = pipeline->queue_end;
+    uint64_t addresses[MAX_LOOP_STREAMS];
+    uint64_t strides[MAX_LOOP_STREAMS];
+#pragma GCC unroll 3
+    for (size_t i = 0; i < length; i++) {
+        addresses[i] = lean->accesses[i].address;
+        strides[i] = step * (uint64_t)lean->strides[i];
+    }
+    bool hit = true;
+    for (; count > 0; count--) {
+        struct queued *before = out;
+#pragma GCC unroll 3
+        for (size_t i = 0; i < length; i++) {
+            uint32_t word = word_at(addresses[i], shift);
             uint32_t victim;
-            if (!stage_visit(stage, stage->quads, word + 2 * line, &victim)) {
-                missed_lines++;
-                stage->evictions += victim != 0;
+            addresses[i] += strides[i];
+            if (!stage_is_unmoved(&shape, word | lean->dirty[i]) &&
+                !stage_visit(&shape, word | lean->dirty[i], &victim)) {
+                stage->misses[lean->accounts[i]]++;
+                *out = (struct queued){word, lean->accounts[i]};
+                out = stage_evict(stage, victim, out + 1);
             }
         }
-        if (missed_lines == 0) {
-            break;
+        hit = out == before;
+        if (UNLIKELY(out >= pipeline->queue + QUEUE_LENGTH)) {
+            pipeline->queue_end = out;
+            pipeline_flow(pipeline);
+            out = pipeline->queue;
         }
-        drain_pipeline(pipeline);
-        uint32_t account = account_for(pipeline, access.site, entrance.class, access.address);
-        pipeline->accounts[account].misses[id]++;
-        model->counts->total.levels[id].fills += missed_lines - 1;
     }
-    return id == entrance.stage->id;
-}
-
-static NEVER_INLINE bool enter_straddle(struct pipeline *pipeline, struct access access)
-{
-    const struct model *model = pipeline->model;
-    bool hit = true;
-    if (access.kind == ACCESS_MODIFY) {
-        access.kind = ACCESS_READ;
-        hit = enter_straddle(pipeline, access);
-        access.kind = ACCESS_WRITE;
+#pragma GCC unroll 3
+    for (size_t i = 0; i < length; i++) {
+        lean->accesses[i].address = addresses[i];
     }
-    struct entrance entrance = entrance_for(pipeline, access.kind);
-    if (model->machine.count == COUNT_CACHEGRIND) {
-        return enter_as_one(pipeline, entrance, access);
-    }
-    uint64_t *lookups = model->counts->total.levels[entrance.stage->id].lookups;
-    uint64_t line_mask = (UINT64_C(1) << pipeline->line_shift) - 1;
-    for (uint64_t at = access.address; at < access.address + access.size;
-         at = (at | line_mask) + 1) {
-        lookups[request_for(model, access.kind)] += at != access.address;
-        hit &= enter_line(pipeline, entrance, entrance.stage->quads, at, access.site);
-    }
+    pipeline->queue_end = out;
     return hit;
 }
 
-ALWAYS_INLINE bool straddles(const struct pipeline *pipeline, uint64_t address, uint32_t size)
+static NEVER_INLINE bool visit(struct pipeline *pipeline, struct lean_loop *lean, uint64_t count,
+                               uint64_t step)
 {
-    return (address ^ (address + size - 1)) >> pipeline->line_shift != 0;
+    const struct stage_shape *shape = &pipeline->stages[LEVEL_L1D].shape;
+    if (!has_shape(shape, 8, true)) {
+        return visit_streams(pipeline, *shape, lean, lean->length, count, step);
+    }
+    if (lean->length == 2) {
+        return visit_streams(pipeline, shape_with_ways(*shape, 8, true), lean, 2, count, step);
+    }
+    return visit_streams(pipeline, shape_with_ways(*shape, 8, true), lean, lean->length, count,
+                         step);
 }
 
-/* `quads` is the first levels' set length, or 0 if it is not one constant. */
-ALWAYS_INLINE bool enter(struct pipeline *pipeline, const struct entrance *entrances,
-                         uint32_t quads, const struct access *access)
+static inline void run_lean_loop(struct pipeline *pipeline, struct lean_loop *lean, uint64_t left)
 {
-    struct entrance entrance = entrances[access->kind];
-    if (!entrance.stage) {
-        return true;
-    }
-    if (UNLIKELY(straddles(pipeline, access->address, access->size))) {
-        struct access viewed = model_view(pipeline->model, *access);
-        if (straddles(pipeline, viewed.address, viewed.size)) {
-            return enter_straddle(pipeline, viewed);
-        }
-    }
-    return enter_line(pipeline, entrance, quads ? quads : entrance.stage->quads, access->address,
-                      access->site);
-}
-
-ALWAYS_INLINE void enter_loop(struct pipeline *pipeline, const struct entrance *entrances,
-                              uint32_t quads, const struct run *loop)
-{
-    struct access accesses[MAX_LOOP_STREAMS];
     struct span_finder finder;
     span_finder_start(&finder);
-    for (size_t i = 0; i < loop->length; i++) {
-        accesses[i] = loop->accesses[i];
-        span_finder_add(&finder, i, accesses[i].size, loop->strides[i], 1U << pipeline->line_shift);
-        finder.worthwhile &=
-            !straddles(pipeline, accesses[i].address, accesses[i].size) || loop->strides[i] != 0;
+    for (size_t i = 0; i < lean->length; i++) {
+        span_finder_add(&finder, i, 1, lean->strides[i], UINT32_C(1) << pipeline->line_shift);
     }
-    bool fits = loop->length <= pipeline->stages[LEVEL_L1D].ways;
-    for (uint64_t left = loop->iterations; left > 0;) {
-        uint64_t span = finder.worthwhile ? span_length(&finder, accesses, left) : 1;
-        bool hit = true;
-        for (size_t i = 0; i < loop->length; i++) {
-            hit &= enter(pipeline, entrances, quads, &accesses[i]);
+    if (!finder.worthwhile) {
+        visit(pipeline, lean, left, 1);
+        return;
+    }
+    /* With a way for each stream, the first iteration of a span leaves all its lines in. */
+    bool settles_at_once = lean->length <= pipeline->stages[LEVEL_L1D].shape.last_way + 1;
+    while (left > 0) {
+        uint64_t span = span_length(&finder, lean->accesses, left);
+        uint64_t count = span == finder.steady && settles_at_once ? left / span : 1;
+        if (settles_at_once) {
+            visit(pipeline, lean, count, span);
+        } else if (visit(pipeline, lean, 1, 1)) {
+            advance_streams(lean->accesses, lean->strides, lean->length, span - 1);
+        } else {
+            span = 1;
         }
-        span = hit || (fits && !pipeline->stages[LEVEL_L1I].sets) ? span : 1;
-        advance_streams(accesses, loop->strides, loop->length, span);
-        left -= span;
+        left -= count * span;
     }
 }
 
-ALWAYS_INLINE void enter_batch(struct pipeline *pipeline, const struct batch *batch, uint32_t quads)
+static inline void run_loop_in_full(struct pipeline *pipeline, const struct run *loop)
 {
-    struct entrance entrances[ACCESS_KINDS];
-    for (int kind = 0; kind < ACCESS_KINDS; kind++) {
-        entrances[kind] = entrance_for(pipeline, pipeline->model->treated_as[kind]);
+    struct access accesses[MAX_LOOP_STREAMS];
+    memcpy(accesses, loop->accesses, loop->length * sizeof *accesses);
+    for (uint64_t iteration = 0; iteration < loop->iterations; iteration++) {
+        enter_accesses(pipeline, accesses, loop->length);
+        advance_streams(accesses, loop->strides, loop->length, 1);
     }
-    for (const struct run *run = batch->runs; run < batch->runs + batch->run_count; run++) {
-        if (run->iterations > 1) {
-            enter_loop(pipeline, entrances, quads, run);
-            continue;
-        }
-        for (size_t i = 0; i < run->length; i++) {
-            enter(pipeline, entrances, quads, &run->accesses[i]);
+}
+
+static inline void run_loop(struct pipeline *pipeline, const struct run *loop)
+{
+    struct lean_loop lean;
+    uint64_t left = loop->iterations;
+    if (left < SHORTEST_LEAN_LOOP || !boil_down(pipeline, loop, &lean)) {
+        run_loop_in_full(pipeline, loop);
+        return;
+    }
+    if (lean.has_fetches) {
+        enter_accesses(pipeline, loop->accesses, loop->length);
+        advance_streams(lean.accesses, lean.strides, lean.length, 1);
+        left--;
+        if (pipeline->model->machine.count != COUNT_CACHEGRIND) {
+            pipeline->stages[LEVEL_L1I].extra_lookups[REQUEST_FETCH] += left * lean.fetch_straddles;
         }
     }
+    run_lean_loop(pipeline, &lean, left);
 }
 
 static void run_pipeline(struct pipeline *pipeline, const struct batch *batch)
 {
-    const struct stage *code = &pipeline->stages[LEVEL_L1I];
-    if (pipeline->stages[LEVEL_L1D].quads == 2 && (!code->sets || code->quads == 2)) {
-        enter_batch(pipeline, batch, 2);
-    } else {
-        enter_batch(pipeline, batch, 0);
+    for (const struct run *run = batch->runs; run < batch->runs + batch->run_count; run++) {
+        if (run->iterations > 1) {
+            run_loop(pipeline, run);
+        } else {
+            enter_accesses(pipeline, run->accesses, run->length);
+        }
     }
 }
 

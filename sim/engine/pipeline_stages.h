@@ -1,102 +1,109 @@
-/* The pipeline's lower levels, each of which works through a whole queue at a time. */
+/* One level of the pipeline, working through a whole queue at a time. */
 #ifndef SIM_ENGINE_PIPELINE_STAGES_H
 #define SIM_ENGINE_PIPELINE_STAGES_H
 
 #include "sim/engine/pipeline.h"
 #include "sim/engine/recency.h"
 
-ALWAYS_INLINE uint32_t *stage_set(const struct stage *stage, uint32_t quads, uint32_t word)
+/* The same shape, with what the caller has checked spelled as constants for the compiler. */
+ALWAYS_INLINE struct stage_shape shape_with_ways(struct stage_shape shape, uint32_t ways,
+                                                 bool is_power_of_two)
+{
+    shape.last_way = ways - 1;
+    shape.way_mask = UINT32_MAX;
+    shape.quads = ways / RECENCY_QUAD;
+    if (is_power_of_two) {
+        shape.set_reciprocal = 0;
+    }
+    return shape;
+}
+
+ALWAYS_INLINE bool has_shape(const struct stage_shape *shape, uint32_t ways, bool is_power_of_two)
+{
+    return shape->last_way == ways - 1 && (!is_power_of_two || shape->set_reciprocal == 0);
+}
+
+ALWAYS_INLINE uint32_t *stage_set(const struct stage_shape *shape, uint32_t word)
 {
     uint32_t key = word / 2;
-    uint32_t number = stage->set_reciprocal
-                          ? random_scale(stage->set_reciprocal * key, stage->set_count)
-                          : key & (stage->set_count - 1);
-    return stage->sets + (size_t)number * quads * RECENCY_QUAD;
+    size_t number = shape->set_reciprocal
+                        ? random_scale(shape->set_reciprocal * key, shape->set_count)
+                        : key & (shape->set_count - 1);
+    return shape->sets + number * shape->quads * RECENCY_QUAD;
 }
 
 /* Makes the word's line the newest. On a miss, returns false and the word that made room. */
-ALWAYS_INLINE bool stage_visit(const struct stage *stage, uint32_t quads, uint32_t word,
-                               uint32_t *victim)
+ALWAYS_INLINE bool stage_visit(const struct stage_shape *shape, uint32_t word, uint32_t *victim)
 {
-    uint32_t *set = stage_set(stage, quads, word);
-    uint32_t matches = recency_matches(set, quads, word) & stage->way_mask;
+    uint32_t *set = stage_set(shape, word);
+    uint32_t matches = recency_matches(set, shape->quads, word) & shape->way_mask;
     if (matches) {
         uint32_t way = __builtin_ctz(matches);
-        uint32_t held = set[way];
-        if (way > 0 || (word | held) != held) {
-            recency_promote(set, quads, way, word | held);
-        }
+        recency_promote(set, shape->quads, way, word | set[way]);
         return true;
     }
-    *victim = set[stage->ways - 1];
-    recency_push(set, quads, word);
+    *victim = set[shape->last_way];
+    recency_push(set, shape->quads, word);
     return false;
 }
 
-/* Returns the end of what the next level has to do. */
-ALWAYS_INLINE struct queued *work_through(struct pipeline *pipeline, struct stage *stage,
-                                          uint32_t quads, const struct queued *request,
-                                          const struct queued *end, struct queued *out)
+/* A first level's most common case: the line is the newest already, and as dirty as need be. */
+ALWAYS_INLINE bool stage_is_unmoved(const struct stage_shape *shape, uint32_t word)
 {
-    const struct stage shape = *stage;
-    uint64_t evictions = 0;
-    uint64_t writebacks = 0;
-    for (; request < end; request++) {
-        struct queued asked = *request;
-        uint32_t victim;
-        if (stage_visit(&shape, quads, asked.word, &victim)) {
-            continue;
-        }
-        pipeline->accounts[asked.account].misses[shape.id]++;
-        evictions += victim != 0;
-        writebacks += victim & RECENCY_DIRTY;
+    uint32_t newest = *stage_set(shape, word);
+    return newest == word || newest == (word | RECENCY_DIRTY);
+}
+
+/* Counts what a miss evicted. If it was dirty, queues its write-back unless `out` is NULL. */
+ALWAYS_INLINE struct queued *stage_evict(struct stage *stage, uint32_t victim, struct queued *out)
+{
+    if (victim & RECENCY_DIRTY) {
+        stage->writebacks++;
         if (out) {
-            *out = asked;
-            out += !(asked.word & RECENCY_DIRTY);
-            *out = (struct queued){victim, WRITEBACK_ACCOUNT};
-            out += victim & RECENCY_DIRTY;
+            *out++ = (struct queued){victim, WRITEBACK_ACCOUNT};
         }
+    } else if (UNLIKELY(victim == 0)) {
+        stage->empty_ways_filled++;
     }
-    stage->evictions += evictions;
-    stage->writebacks += writebacks;
     return out;
 }
 
-/* Gives the compiler the common set lengths as constants. */
-ALWAYS_INLINE struct queued *run_stage(struct pipeline *pipeline, struct stage *stage,
-                                       const struct queued *first, const struct queued *end,
-                                       struct queued *out)
+ALWAYS_INLINE struct queued *work_through(struct stage *stage, struct stage_shape shape,
+                                          const struct queued *request, const struct queued *end,
+                                          struct queued *out)
 {
-    switch (stage->quads) {
-    case 1:
-        return work_through(pipeline, stage, 1, first, end, out);
-    case 2:
-        return work_through(pipeline, stage, 2, first, end, out);
-    case 3:
-        return work_through(pipeline, stage, 3, first, end, out);
-    case 4:
-        return work_through(pipeline, stage, 4, first, end, out);
-    default:
-        return work_through(pipeline, stage, stage->quads, first, end, out);
+    for (; request < end; request++) {
+        struct queued asked = *request;
+        uint32_t victim;
+        if (stage_visit(&shape, asked.word, &victim)) {
+            continue;
+        }
+        stage->misses[asked.account]++;
+        if (out && !(asked.word & RECENCY_DIRTY)) {
+            *out++ = asked;
+        }
+        out = stage_evict(stage, victim, out);
     }
+    return out;
 }
 
-static NEVER_INLINE void drain_pipeline(struct pipeline *pipeline)
+static struct queued *run_stage(struct stage *stage, const struct queued *first,
+                                const struct queued *end, struct queued *out)
 {
-    const struct queued *first = pipeline->queue;
-    const struct queued *end = first + pipeline->queue_length;
-    struct stage *last = &pipeline->stages[LEVEL_L3];
-    struct stage *middle = &pipeline->stages[LEVEL_L2];
-    if (!last->sets) {
-        last = middle;
-    } else if (middle->sets) {
-        end = run_stage(pipeline, middle, first, end, pipeline->second_queue);
-        first = pipeline->second_queue;
+    const struct stage_shape *shape = &stage->shape;
+    if (out && has_shape(shape, 4, true)) {
+        return work_through(stage, shape_with_ways(*shape, 4, true), first, end, out);
     }
-    if (last->sets) {
-        run_stage(pipeline, last, first, end, NULL);
+    if (out && has_shape(shape, 8, true)) {
+        return work_through(stage, shape_with_ways(*shape, 8, true), first, end, out);
     }
-    pipeline->queue_length = 0;
+    if (!out && has_shape(shape, 12, false)) {
+        return work_through(stage, shape_with_ways(*shape, 12, false), first, end, NULL);
+    }
+    if (has_shape(shape, 16, true)) {
+        return work_through(stage, shape_with_ways(*shape, 16, true), first, end, out);
+    }
+    return work_through(stage, *shape, first, end, out);
 }
 
 #endif

@@ -1,7 +1,7 @@
 #include "sim/engine/simulator.h"
 
 #include "sim/engine/engine.h"
-#include "sim/engine/pipeline.h"
+#include "sim/engine/rounds.h"
 #include "sim/model/maintenance.h"
 
 #include <stdlib.h>
@@ -24,8 +24,7 @@ static bool make_room_for_counts(struct simulator *simulator)
 bool simulator_settle(struct simulator *simulator, struct error *error)
 {
     if (simulator->pipeline) {
-        simulator->code->drain_pipeline(simulator->pipeline);
-        pipeline_post_accounts(simulator->pipeline);
+        pipeline_post(simulator->pipeline, 1);
     }
     model_deliver_outcomes(simulator->model);
     return !simulator->model->out_of_memory || out_of_memory(error);
@@ -54,11 +53,11 @@ static bool take_batch(struct sink *sink, const struct batch *batch, struct erro
     }
     if (simulator->pipeline && pipeline_accepts(simulator->pipeline, &survey)) {
         pipeline_count_lookups(simulator->pipeline, &survey);
-        simulator->code->run_pipeline(simulator->pipeline, batch);
+        run_skipping_rounds(simulator->pipeline, batch);
         return true;
     }
     if (simulator->pipeline) {
-        simulator_settle(simulator, error);
+        pipeline_post(simulator->pipeline, 1);
         pipeline_hand_over(simulator->pipeline);
         pipeline_free(simulator->pipeline);
         simulator->pipeline = NULL;
@@ -102,7 +101,7 @@ static bool start(struct simulator *simulator, const struct machine *machine,
     simulator->model->weight = 1;
     model_count_into(simulator->model, parts.counts);
     if (takes_shortcuts && pipeline_suits(simulator->model)) {
-        simulator->pipeline = pipeline_new(simulator->model);
+        simulator->pipeline = pipeline_new(simulator->model, simulator->code);
     }
     return make_room_for_counts(simulator);
 }

@@ -19,6 +19,7 @@ struct moving_stream {
 
 struct span_finder {
     bool worthwhile; /* every stream makes at least two steps in a line */
+    uint32_t steady; /* a span of this length is followed by others like it; 0 if none is */
     size_t count;
     struct moving_stream moving[MAX_LOOP_STREAMS];
 };
@@ -26,6 +27,7 @@ struct span_finder {
 ALWAYS_INLINE void span_finder_start(struct span_finder *finder)
 {
     finder->worthwhile = true;
+    finder->steady = 0;
     finder->count = 0;
 }
 
@@ -36,6 +38,8 @@ ALWAYS_INLINE void span_finder_add(struct span_finder *finder, size_t index, uin
     if (length > line_bytes / 2) {
         finder->worthwhile = false;
     } else if (length > 0) {
+        uint32_t steps = IS_POWER_OF_TWO(length) ? line_bytes >> __builtin_ctzll(length) : 0;
+        finder->steady = finder->count == 0 || finder->steady == steps ? steps : 0;
         finder->moving[finder->count++] = (struct moving_stream){
             .index = index,
             .line_mask = line_bytes - 1,

@@ -13,6 +13,6 @@
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define MIN_OF(a, b) ((a) < (b) ? (a) : (b))
 #define MAX_OF(a, b) ((a) > (b) ? (a) : (b))
-#define IS_POWER_OF_TWO(value) (__builtin_popcountll(value) == 1)
+#define IS_POWER_OF_TWO(value) ((value) != 0 && ((value) & ((value)-1)) == 0)
 
 #endif

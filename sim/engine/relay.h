@@ -1,0 +1,24 @@
+/* Hands buffers, in order, to a second thread, so that the last level of a hierarchy is simulated
+ * on another core. The thread starts with the first full buffer; where it cannot, or there is only
+ * one core, the caller does the work. */
+#ifndef SIM_ENGINE_RELAY_H
+#define SIM_ENGINE_RELAY_H
+
+#include <stddef.h>
+
+struct relay;
+
+typedef void relay_work(void *context, const void *first, const void *end);
+
+/* NULL when memory runs out. */
+struct relay *relay_new(size_t buffer_bytes, relay_work *work, void *context);
+void relay_free(struct relay *relay);
+
+/* The start of the buffer to fill. */
+void *relay_buffer(const struct relay *relay);
+
+/* Each ends that buffer at `end`. The second returns only when all the work is done. */
+void relay_pass(struct relay *relay, const void *end);
+void relay_finish(struct relay *relay, const void *end);
+
+#endif
