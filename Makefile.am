@@ -30,5 +30,7 @@ include kernels/local.am
 include sim/local.am
 include sim/analysis/explain/local.am
 include sim/report/local.am
+include sim/analysis/lessons/local.am
+include sim/analysis/steps/local.am
 include validate/local.am
 include tests/local.am

@@ -35,7 +35,8 @@ static struct formatted format_percent(double ratio)
         snprintf(result.text, sizeof result.text, "%.30s%%", format_real(percent).text);
     } else {
         int decimals = percent > 0 && percent < 0.995 ? 2 : 1;
-        snprintf(result.text, sizeof result.text, "%.*f%%", decimals, percent);
+        double unit = pow(10, decimals); /* printf alone would round 56.25 down */
+        snprintf(result.text, sizeof result.text, "%.*f%%", decimals, round(percent * unit) / unit);
     }
     return result;
 }

@@ -1,0 +1,88 @@
+/* A small trace, one look-up of the first data cache at a time. */
+#ifndef SIM_ANALYSIS_STEPS_STEPS_H
+#define SIM_ANALYSIS_STEPS_STEPS_H
+
+#include "sim/analysis/explain/classifier.h"
+#include "sim/model/observer.h"
+#include "sim/report/report.h"
+#include "trace/source.h"
+
+enum {
+    MAX_STEPS = 4096
+};
+
+#define NO_WAY_TAKEN UINT32_MAX
+
+/* An access that touches two lines is two steps, and so is a modify. */
+struct step {
+    struct outcome lookup;
+    enum miss_class miss_class;
+    uint32_t way;           /* NO_WAY_TAKEN for a write that missed and did not allocate */
+    enum level_id found_in; /* LEVEL_COUNT for memory */
+    bool has_victim;
+    bool victim_was_dirty;
+    uint64_t victim;
+    size_t first_change, change_count;
+};
+
+enum way_event {
+    WAY_READ,
+    WAY_WRITTEN,
+    WAY_PREFETCHED, /* or filled by a page walk */
+    WAY_EMPTIED,
+};
+
+struct way_change {
+    enum way_event event;
+    uint32_t core, set, way;
+    uint64_t line;
+    bool dirty;
+};
+
+/* An observer that keeps the steps. It stops the run if there are more than MAX_STEPS. */
+struct step_log {
+    struct observer observer;
+    const struct machine *machine;
+    struct classifier *classifier;
+    struct step *steps;
+    size_t step_count, step_capacity;
+    struct way_change *changes;
+    size_t change_count, change_capacity;
+    uint64_t beyond_limit; /* accesses left out at the end */
+    bool overflowed;
+    bool has_uncounted; /* accesses that changed the cache without being steps */
+    bool uses_several_cores;
+};
+
+/* The machine is borrowed. False when memory runs out; the log must be freed even so. */
+bool step_log_start(struct step_log *log, const struct machine *machine);
+void step_log_free(struct step_log *log);
+
+static inline const struct level_config *stepped_cache(const struct step_log *log)
+{
+    return &log->machine->levels[LEVEL_L1D];
+}
+
+static inline bool step_hit(const struct step *step)
+{
+    return step->lookup.kind == OUTCOME_HIT;
+}
+
+static inline bool step_wrote(const struct step *step)
+{
+    return step->lookup.request != REQUEST_READ;
+}
+
+enum steps_view {
+    STEPS_WORKED,
+    STEPS_WORKSHEET_AND_KEY,
+    STEPS_WORKSHEET_ALONE,
+};
+
+void report_steps(struct report *report, const struct step_log *log, enum steps_view view);
+
+/* Small print: how a file was read, and what was left out. */
+void report_step_source(struct report *report, const struct step_log *log,
+                        const struct source *source);
+
+#endif

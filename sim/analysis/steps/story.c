@@ -1,0 +1,120 @@
+#include "sim/analysis/steps/story.h"
+
+#include "sim/analysis/steps/address.h"
+
+#include <stdarg.h>
+#include <string.h>
+
+PRINTF_LIKE(2, 3) static void tell(struct story *story, const char *format, ...)
+{
+    size_t used = strlen(story->text);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(story->text + used, sizeof story->text - used, format, arguments);
+    va_end(arguments);
+}
+
+struct story result_of_step(const struct step *step)
+{
+    struct story story = {"hit"};
+    if (!step_hit(step)) {
+        snprintf(story.text, sizeof story.text, "%s miss", miss_class_names[step->miss_class]);
+    }
+    return story;
+}
+
+const char *supplier_of_step(const struct step_log *log, const struct step *step)
+{
+    return step->found_in == LEVEL_COUNT ? "memory"
+                                         : machine_level_name(log->machine, step->found_in);
+}
+
+/* The number of the step that last evicted this one's line, or 0. */
+static size_t evicting_step(const struct step_log *log, size_t index)
+{
+    const struct outcome *lookup = &log->steps[index].lookup;
+    for (size_t number = index; number > 0; number--) {
+        const struct step *earlier = &log->steps[number - 1];
+        if (earlier->lookup.core != lookup->core) {
+            continue;
+        }
+        if (earlier->lookup.line == lookup->line) {
+            break;
+        }
+        if (earlier->has_victim && earlier->victim == lookup->line) {
+            return number;
+        }
+    }
+    return 0;
+}
+
+static void tell_cause(struct story *story, const struct step_log *log, size_t index)
+{
+    enum miss_class miss_class = log->steps[index].miss_class;
+    if (miss_class == MISS_COLD) {
+        tell(story, "This is the line's first use. ");
+        return;
+    }
+    if (miss_class == MISS_COHERENCE) {
+        tell(story, "Another core's write removed it. ");
+        return;
+    }
+    size_t evictor = evicting_step(log, index);
+    if (evictor > 0) {
+        tell(story, "It was evicted at step %zu. ", evictor);
+    }
+    if (level_sets(stepped_cache(log)) > 1) {
+        tell(story, "A fully associative cache of this size would have %s. ",
+             miss_class == MISS_CONFLICT ? "kept it" : "missed too");
+    }
+}
+
+static void tell_placement(struct story *story, const struct step_log *log, const struct step *step)
+{
+    if (step->way == NO_WAY_TAKEN) {
+        tell(story, "The write goes on down, and the line is not fetched. ");
+        return;
+    }
+    tell(story, "The line comes from %s and ", supplier_of_step(log, step));
+    if (step->has_victim) {
+        tell(story, "evicts tag %s from way %u%s. ", in_hex(tag_of_line(log, step->victim)).text,
+             step->way, step->victim_was_dirty ? ", which was dirty and is written back" : "");
+    } else {
+        tell(story, "fills way %u, which was empty. ", step->way);
+    }
+}
+
+static void tell_side_effects(struct story *story, const struct step_log *log,
+                              const struct step *step)
+{
+    size_t prefetched = 0, removed = 0;
+    for (size_t i = 0; i < step->change_count; i++) {
+        const struct way_change *change = &log->changes[step->first_change + i];
+        prefetched += change->event == WAY_PREFETCHED;
+        removed += change->event == WAY_EMPTIED && change->core != step->lookup.core;
+    }
+    if (prefetched > 0) {
+        tell(story, "%zu more %s fetched unasked. ", prefetched,
+             prefetched == 1 ? "line is" : "lines are");
+    }
+    if (removed > 0) {
+        tell(story, "%zu %s removed from other cores. ", removed,
+             removed == 1 ? "copy is" : "copies are");
+    }
+}
+
+struct story story_of_step(const struct step_log *log, size_t index)
+{
+    const struct step *step = &log->steps[index];
+    struct digits tag = in_hex(tag_of_line(log, step->lookup.line));
+    struct story story = {""};
+    if (step_hit(step)) {
+        tell(&story, "Set %u holds tag %s, in way %u. ", step->lookup.set, tag.text, step->way);
+    } else {
+        tell(&story, "Set %u does not hold tag %s. ", step->lookup.set, tag.text);
+        tell_cause(&story, log, index);
+        tell_placement(&story, log, step);
+    }
+    tell_side_effects(&story, log, step);
+    return story;
+}

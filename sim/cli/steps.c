@@ -1,0 +1,131 @@
+/* cachesim steps ADDRESS... */
+#include "sim/analysis/steps/steps.h"
+
+#include "sim/cli/commands.h"
+#include "sim/cli/console.h"
+#include "sim/cli/step_source.h"
+#include "trace/base/number.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#define BLACKBOARD_CACHE "128,2,16"
+
+enum {
+    OPTION_WORKSHEET = FIRST_COMMAND_KEY,
+    OPTION_NO_KEY,
+};
+
+static void finish_options(struct argp_state *state, struct options *options)
+{
+    if (options->run.sample) {
+        argp_error(state, "every access is shown, so --sample does not apply; try --limit");
+    }
+    struct machine_request *machine = &options->machine;
+    bool has_cachegrind_cache = machine->cachegrind_caches[0] || machine->cachegrind_caches[1] ||
+                                machine->cachegrind_caches[2];
+    if (!machine->config && machine->cache_count == 0 && !has_cachegrind_cache) {
+        machine->caches[machine->cache_count++] = BLACKBOARD_CACHE;
+    }
+}
+
+static error_t parse_steps(int key, char *argument, struct argp_state *state)
+{
+    (void)argument;
+    struct options *options = state->input;
+    enum steps_view *view = options->command;
+    switch (key) {
+    case OPTION_WORKSHEET:
+        *view = MAX_OF(*view, STEPS_WORKSHEET_AND_KEY);
+        return 0;
+    case OPTION_NO_KEY:
+        *view = STEPS_WORKSHEET_ALONE;
+        return 0;
+    case ARGP_KEY_END:
+        finish_options(state, options);
+        return 0;
+    default:
+        return ARGP_ERR_UNKNOWN;
+    }
+}
+
+static const struct argp_option steps_options[] = {
+    {"worksheet", OPTION_WORKSHEET, NULL, 0, "a blank sheet, and its answer key on a new page", 0},
+    {"no-key", OPTION_NO_KEY, NULL, 0, "the blank sheet alone, to hand out", 0},
+    {0},
+};
+
+static const struct argp steps_argp = {
+    .options = steps_options,
+    .parser = parse_steps,
+    .args_doc = "ADDRESS...\nSOURCE",
+    .doc = "Follow a small trace through the first data cache: the tag, set and offset of each "
+           "access, whether it hits, and what it evicts. With --html, step through it and watch "
+           "the sets fill."
+           "\v"
+           "An ADDRESS is decimal, or starts with 0x or 0b. Put w before one that is written. "
+           "Addresses can also be piped in. Here the default machine is --cache " BLACKBOARD_CACHE
+           ".\n"
+           "\n"
+           "Examples:\n"
+           "  cachesim steps 0 64 128 0 w 68\n"
+           "  cachesim steps --cache 64,1,8 --worksheet 0x10 0x14 0x50 0x10\n"
+           "  cachesim steps --kernel transpose-naive:n=8 --html steps.html",
+    .children = simulation_children,
+};
+
+static bool record_steps(struct step_log *log, struct source *source, struct run_options run,
+                         struct error *error)
+{
+    struct run_result result;
+    run.observer = &log->observer;
+    bool done = run_simulation(source, log->machine, &run, &result, error);
+    if (log->overflowed) {
+        done = FAIL(error, "%s has more than %s steps; choose some with --limit and --warmup",
+                    source->name, format_count(MAX_STEPS).text);
+    } else if (done && result.catalog.partial) {
+        done = FAIL(error, "the run is partial: %s", result.catalog.partial);
+    } else if (done && log->step_count == 0) {
+        done = FAIL(error, "%s has no reads or writes to step through", source->name);
+    }
+    log->beyond_limit = result.left_out.beyond_limit;
+    run_result_free(&result);
+    return done;
+}
+
+static bool show_steps(const struct options *options, const struct machine *machine,
+                       struct source *source, struct error *error)
+{
+    const enum steps_view *view = options->command;
+    struct step_log log;
+    bool done = (step_log_start(&log, machine) || out_of_memory(error)) &&
+                record_steps(&log, source, options->run, error);
+    if (done) {
+        struct report *report =
+            report_new(*view == STEPS_WORKED ? "A cache, step by step" : "Cache worksheet");
+        report_steps(report, &log, *view);
+        report_step_source(report, &log, source);
+        done = console_print(report, options, error);
+    }
+    step_log_free(&log);
+    return done;
+}
+
+int steps_command(int argc, char **argv)
+{
+    enum steps_view view = STEPS_WORKED;
+    struct options options = {.command = &view};
+    options_parse(&steps_argp, argc, argv, isatty(STDIN_FILENO), MAX_SOURCES, &options);
+    if (options.source_count == 0) {
+        options.sources[options.source_count++].path = "-";
+    }
+    struct error error;
+    struct machine machine;
+    if (!machine_build(&options.machine, &machine, &error)) {
+        return console_fail(&error);
+    }
+    struct source *source = open_step_source(&options, &machine, &error);
+    bool done = source && show_steps(&options, &machine, source, &error);
+    source_close(source);
+    return done ? EXIT_SUCCESS : console_fail(&error);
+}
