@@ -2,11 +2,17 @@
 
 #include "trace/base/nearest.h"
 #include "validate/counters/counters.h"
+#include "validate/timing/timing.h"
 
 #include <strings.h>
 
 static const struct backend backends[] = {
     {.name = "counters", .is_usable = counters_are_usable, .measure = counters_measure},
+    {.name = "timing",
+     .is_usable = timing_is_usable,
+     .measure = timing_measure,
+     .conclude = timing_conclude,
+     .only_times = true},
 };
 
 bool backend_check_name(const char *name, struct error *error)

@@ -3,5 +3,6 @@
 #define VALIDATE_CLI_COMMANDS_H
 
 int validate_command(int argc, char **argv);
+int probe_command(int argc, char **argv);
 
 #endif

@@ -10,6 +10,7 @@ static const struct command {
     int (*run)(int argc, char **argv);
 } commands[] = {
     {"validate", validate_command},
+    {"probe", probe_command},
 };
 
 int main(int argc, char **argv)

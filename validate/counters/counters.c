@@ -2,6 +2,7 @@
 
 #include "validate/counters/groups.h"
 #include "validate/doubts.h"
+#include "validate/live.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -69,66 +70,12 @@ static bool choose_counters(struct counter_list *list, const struct measuring_re
     return ok;
 }
 
-/* One CPU for each thread, among those allowed and, on a hybrid, of the performance cores. */
-static bool choose_cpus(const struct measuring_request *request, const struct host_cpu *host,
-                        const cpu_set_t *allowed, cpu_set_t *chosen, struct error *error)
+static bool count_workload(void *context, struct workload *workload, struct measurement *run,
+                           struct error *error)
 {
-    cpu_set_t usable = *allowed;
-    if (host->is_hybrid) {
-        CPU_AND(&usable, allowed, &host->performance_cpus);
-    }
-    uint64_t wanted = request->kernel ? MAX_OF(request->kernel->value[KEY_THREADS], 1) : 1;
-    wanted = request->cpu == EVERY_CPU ? CPU_SETSIZE : wanted;
-    CPU_ZERO(chosen);
-    if (request->cpu >= 0 && (request->cpu >= CPU_SETSIZE || !CPU_ISSET(request->cpu, &usable))) {
-        return FAIL(error, "CPU %d is not %s that this process may use", request->cpu,
-                    host->is_hybrid ? "a performance core" : "one");
-    }
-    for (int cpu = MAX_OF(request->cpu, 0); cpu < CPU_SETSIZE && wanted > 0; cpu++) {
-        if (CPU_ISSET(cpu, &usable)) {
-            CPU_SET(cpu, chosen);
-            wanted--;
-        }
-    }
-    return CPU_COUNT(chosen) > 0 || FAIL(error, "this process may use no performance core");
-}
-
-static bool count_workload(struct counting *counting, const struct measuring_request *request,
-                           struct measurement *run, struct error *error)
-{
-    struct workload *workload = request->kernel
-                                    ? kernel_workload(request->kernel, request->machine, error)
-                                    : program_workload(request->program, error);
-    if (!workload) {
-        return false;
-    }
+    struct counting *counting = context;
     counting->workload = workload;
-    bool ok = count_in_groups(counting, run, error);
-    if (ok && workload->exit_status != 0 &&
-        !measurement_doubt(run, "exit-status", NULL, "The program exited with status %d.",
-                           workload->exit_status)) {
-        ok = out_of_memory(error);
-    }
-    return workload->finish(workload, ok, error) && ok;
-}
-
-static bool count_pinned(struct counting *counting, const struct measuring_request *request,
-                         struct measurement *run, struct error *error)
-{
-    cpu_set_t allowed;
-    cpu_set_t chosen;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) != 0) {
-        return FAIL(error, "cannot find out which CPUs this process may use");
-    }
-    if (!choose_cpus(request, counting->host, &allowed, &chosen, error)) {
-        return false;
-    }
-    if (sched_setaffinity(0, sizeof chosen, &chosen) != 0) {
-        return FAIL(error, "cannot pin this process to a CPU");
-    }
-    bool ok = count_workload(counting, request, run, error);
-    sched_setaffinity(0, sizeof allowed, &allowed);
-    return ok;
+    return count_in_groups(counting, run, error);
 }
 
 static bool needs_pmu(const struct counter_list *list)
@@ -139,15 +86,6 @@ static bool needs_pmu(const struct counter_list *list)
         }
     }
     return false;
-}
-
-static bool describe_run(struct measurement *run, const struct host_cpu *host, struct error *error)
-{
-    if (asprintf(&run->cpu, "%s, %s", host->name[0] ? host->name : "this machine",
-                 family_name(host->family)) < 0) {
-        run->cpu = NULL;
-    }
-    return (run->cpu && find_doubts(run)) || out_of_memory(error);
 }
 
 bool counters_measure_on(struct perf_system *system, const struct measuring_request *request,
@@ -164,7 +102,9 @@ bool counters_measure_on(struct perf_system *system, const struct measuring_requ
     bool ok = choose_counters(list, request, &host, error) &&
               (!needs_pmu(list) || counters_are_usable_on(system, error));
     struct counting counting = {system, &host, NULL, list->counters, list->count, run->repeats};
-    ok = ok && count_pinned(&counting, request, run, error) && describe_run(run, &host, error);
+    ok = ok &&
+         measure_live(request, &host, (struct measurer){count_workload, &counting}, run, error) &&
+         (find_doubts(run) || out_of_memory(error));
     free(list);
     return ok;
 }

@@ -1,0 +1,81 @@
+"""The probe and the timing backend on the real machine. No check depends on a measured time."""
+
+import os
+import unittest
+
+from support import CommandTest
+
+PAGE = os.sysconf("SC_PAGESIZE")
+
+
+def row(report, event):
+    (found,) = [each for each in report["rows"] if each["event"] == event]
+    return found
+
+
+class Probe(CommandTest):
+    def test_every_figure_is_there_or_null(self):
+        report = self.report("probe", "--seconds", "0.1")
+        self.assertEqual([level["name"] for level in report["levels"]][:2], ["L1D", "L2"])
+        self.assertIsNone(report["levels"][1]["ways"])
+        self.assertGreater(report["levels"][0]["latency"], 0)
+        figures = [level[key] for level in report["levels"] for key in ("size", "ways", "latency")]
+        for figure in [report["line"], *figures]:
+            self.assertTrue(figure is None or figure > 0, report)
+
+    def test_bad_options_are_usage_errors(self):
+        self.assertIn("--seconds", self.refusal("probe", "--seconds", "0", status=2))
+        self.assertIn("--seconds", self.refusal("probe", "--seconds", "soon", status=2))
+        self.assertIn("needs a file", self.refusal("probe", "-o", "-", status=2))
+        self.refusal("probe", "trace.bin", status=2)
+
+    def test_an_output_that_cannot_be_written_is_refused_first(self):
+        self.assertIn("missing/my.cfg", self.refusal("probe", "-o", "missing/my.cfg"))
+
+
+class Timing(CommandTest):
+    def timed(self, *arguments):
+        return self.report("validate", "--backend", "timing", *arguments)
+
+    def test_the_rows_are_time_and_page_faults_and_they_balance(self):
+        report = self.timed("--kernel", "transpose-naive:n=256")
+        self.assertEqual(report["backend"], "timing")
+        self.assertEqual([each["event"] for each in report["rows"]], ["time", "page-faults"])
+        for each in report["rows"]:
+            terms = sum(term["count"] for term in each["terms"])
+            self.assertAlmostEqual(each["simulated"] + terms + each["unexplained"], each["measured"])
+        self.assertGreater(row(report, "time")["measured"], 0)
+
+    def test_the_predicted_time_adds_up_latencies(self):
+        settings = ["machine.ghz=1", "L1D.latency=4", "memory.latency=101"]
+        sets = [word for setting in settings for word in ("--set", setting)]
+        report = self.timed("--cache", "32K,8,64", *sets, "--kernel", "fill:n=8000")
+        hits, misses = 7000, 1000
+        self.assertAlmostEqual(row(report, "time")["simulated"] * 1e9, hits + 101 * misses, places=3)
+
+    @unittest.skipUnless(PAGE == 4096, "the presets have pages of 4 KiB")
+    def test_fresh_pages_fault_as_predicted(self):
+        faults = row(self.timed("--kernel", "fill:n=1M,fresh=1,reps=2"), "page-faults")
+        self.assertEqual(faults["simulated"], 2 * 2048)
+        self.assertAlmostEqual(faults["measured"], 2 * 2048, delta=40)
+
+    def test_variants_are_ranked_both_ways(self):
+        sizes = 100000, 1000, 10000
+        report = self.timed(*(f"--kernel=triad:n={n}" for n in sizes))
+        variants = report["ranking"]["variants"]
+        self.assertEqual([each["predicted_rank"] for each in variants], [3, 1, 2])
+        by_time = sorted(variants, key=lambda each: each["measured"])
+        self.assertEqual([each["measured_rank"] for each in by_time], [1, 2, 3])
+
+    def test_the_report_says_that_no_miss_was_measured(self):
+        done = self.cachesim("validate", "--backend", "timing", "--kernel", "fill:n=1000")
+        self.assertIn("not miss counts", " ".join(done.stdout.split()))
+
+    def test_without_latencies_no_time_is_predicted(self):
+        report = self.timed("--cache", "32K,8,64", "--kernel", "fill:n=99", "--kernel", "fill:n=9")
+        self.assertIsNone(report["ranking"]["spearman"])
+        self.assertIn("no-latencies", [each["kind"] for each in report["warnings"]])
+
+
+if __name__ == "__main__":
+    unittest.main()

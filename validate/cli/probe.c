@@ -1,0 +1,126 @@
+/* cachesim probe */
+#include "sim/cli/console.h"
+#include "sim/config/host.h"
+#include "trace/base/number.h"
+#include "trace/base/output_file.h"
+#include "validate/cli/commands.h"
+#include "validate/live.h"
+#include "validate/probe/findings.h"
+#include "validate/probe/stopwatch.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    OPTION_SECONDS = FIRST_COMMAND_KEY,
+    OPTION_CPU,
+    USUAL_SECONDS = 5,
+    MOST_SECONDS = 600,
+};
+
+struct probe_request {
+    const char *config_path;
+    double seconds;
+    int cpu;
+};
+
+static error_t parse_option(int key, char *argument, struct argp_state *state)
+{
+    struct probe_request *request = ((struct options *)state->input)->command;
+    struct error error;
+    switch (key) {
+    case 'o':
+        if (strcmp(argument, "-") == 0) {
+            argp_error(state, "-o needs a file, since the report goes to standard output");
+        }
+        request->config_path = argument;
+        return 0;
+    case OPTION_SECONDS:
+        if (!parse_real(argument, &request->seconds, &error) || request->seconds <= 0 ||
+            request->seconds > MOST_SECONDS) {
+            argp_error(state, "--seconds takes a number above 0 and up to %d", MOST_SECONDS);
+        }
+        return 0;
+    case OPTION_CPU:
+        request->cpu = (int)option_count(state, "--cpu", argument, 0, CPU_SETSIZE - 1);
+        return 0;
+    default:
+        return ARGP_ERR_UNKNOWN;
+    }
+}
+
+static const struct argp_option probe_options[] = {
+    {"output", 'o', "FILE", 0, "also write what was found as a config", 0},
+    {"seconds", OPTION_SECONDS, "S", 0, "about how long to measure for; 5 by default", 0},
+    {"cpu", OPTION_CPU, "N", 0, "the CPU to measure", 0},
+    {0},
+};
+
+static const struct argp probe_argp = {
+    .options = probe_options,
+    .parser = parse_option,
+    .doc = "Measure this machine's caches by timing loads. It needs no hardware counters."
+           "\v"
+           "Examples:\n"
+           "  cachesim probe\n"
+           "  cachesim probe -o mine.cfg && cachesim --config mine.cfg --kernel matvec",
+    .children = (const struct argp_child[]){{.argp = &output_argp}, {0}},
+};
+
+static bool measure(const struct probe_request *request, struct probe *probe, struct error *error)
+{
+    const struct host_cpu host = host_cpu_read("");
+    cpu_set_t before;
+    if (!pin_to_cpus(request->cpu, 1, &host, &before, error)) {
+        return false;
+    }
+    if (isatty(STDERR_FILENO)) {
+        fprintf(stderr, "Timing loads for about %s...\n", format_seconds(request->seconds).text);
+    }
+    struct stopwatch *stopwatch = stopwatch_new(request->seconds, error);
+    bool measured = stopwatch && probe_run(stopwatch, probe, error);
+    stopwatch_free(stopwatch);
+    unpin(&before);
+    return measured;
+}
+
+/* Finds out before the wait, and keeps nothing open for an interruption to leave behind. */
+static bool can_write(const char *path, struct error *error)
+{
+    struct output_file file = {0};
+    bool opened = output_file_open(&file, path, error);
+    output_file_discard(&file);
+    return opened;
+}
+
+static bool write_config(const char *path, const struct probe *probe,
+                         const struct machine *described, struct error *error)
+{
+    struct output_file file = {0};
+    bool written = output_file_open(&file, path, error) &&
+                   probe_write_config(file.stream, probe, described, error) &&
+                   output_file_commit(&file, error);
+    output_file_discard(&file);
+    return written;
+}
+
+int probe_command(int argc, char **argv)
+{
+    struct probe_request request = {.seconds = USUAL_SECONDS, .cpu = ANY_ONE_CPU};
+    struct options options = {.command = &request};
+    options_parse(&probe_argp, argc, argv, 0, 0, &options);
+    const char *path = request.config_path;
+    struct error error;
+    struct probe probe;
+    if ((path && !can_write(path, &error)) || !measure(&request, &probe, &error)) {
+        return console_fail(&error);
+    }
+    struct machine host;
+    const struct machine *described = host_machine(&host, &error) ? &host : NULL;
+    struct report *report = report_new("This machine's caches, by timing");
+    probe_report(report, &probe, described);
+    bool done = console_print(report, &options, &error) &&
+                (!path || write_config(path, &probe, described, &error));
+    return done ? EXIT_SUCCESS : console_fail(&error);
+}

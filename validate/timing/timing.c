@@ -1,0 +1,113 @@
+#include "validate/timing/timing.h"
+
+#include "trace/base/number.h"
+#include "validate/live.h"
+
+#include <sys/resource.h>
+#include <time.h>
+
+enum {
+    USUAL_REPEATS = 5
+};
+
+static const double patience = 10;        /* seconds after which the usual repeats are given up */
+static const double shortest_time = 1e-4; /* seconds that are long beside a stray miss or two */
+static const double noisy_ratio = 1.25;
+
+/* Interference only ever adds time and faults, so the least of each is kept. */
+struct runs {
+    unsigned count;
+    double fastest;
+    double second_fastest;
+    double total;
+    double fewest_faults;
+};
+
+static double now(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+}
+
+static double page_faults(int whose)
+{
+    struct rusage usage;
+    getrusage(whose, &usage);
+    return (double)(usage.ru_minflt + usage.ru_majflt);
+}
+
+static bool time_once(struct workload *workload, struct runs *runs, struct error *error)
+{
+    pid_t task;
+    if (!workload->prepare(workload, &task, error)) {
+        return false;
+    }
+    const int whose = task == 0 ? RUSAGE_SELF : RUSAGE_CHILDREN;
+    const double faults_before = page_faults(whose);
+    const double start = now();
+    bool ran = workload->run(workload, error);
+    const double seconds = now() - start;
+    runs->fewest_faults = fmin(runs->fewest_faults, page_faults(whose) - faults_before);
+    runs->second_fastest = fmin(runs->second_fastest, fmax(seconds, runs->fastest));
+    runs->fastest = fmin(runs->fastest, seconds);
+    runs->total += seconds;
+    runs->count++;
+    return ran;
+}
+
+static bool wants_another(unsigned repeats, const struct runs *runs)
+{
+    return repeats ? runs->count < repeats : runs->count < USUAL_REPEATS && runs->total < patience;
+}
+
+static bool add_doubts(struct measurement *run, const struct runs *runs)
+{
+    if (runs->fastest < shortest_time) {
+        return measurement_doubt(run, "too-short", NULL,
+                                 "A run of %s is too short to time well. Give it more work, such "
+                                 "as more reps.",
+                                 format_seconds(runs->fastest).text);
+    }
+    return runs->count < 2 || runs->second_fastest < noisy_ratio * runs->fastest ||
+           measurement_doubt(run, "noisy", NULL,
+                             "The two fastest runs took %s and %s, so the time may be off. Measure "
+                             "again when the machine is idle.",
+                             format_seconds(runs->fastest).text,
+                             format_seconds(runs->second_fastest).text);
+}
+
+static bool time_workload(void *context, struct workload *workload, struct measurement *run,
+                          struct error *error)
+{
+    const unsigned *repeats = context;
+    struct runs runs = {0, INFINITY, INFINITY, 0, INFINITY};
+    while (wants_another(*repeats, &runs)) {
+        if (!time_once(workload, &runs, error)) {
+            return false;
+        }
+    }
+    run->repeats = runs.count;
+    run->elapsed = runs.fastest;
+    struct count_part faults = whole_count(COUNT_VALID, runs.fewest_faults);
+    return measurement_add(run, "page-faults", &faults, error) &&
+           (add_doubts(run, &runs) || out_of_memory(error));
+}
+
+bool timing_is_usable(struct error *why_not)
+{
+    (void)why_not;
+    return true;
+}
+
+bool timing_measure(const struct measuring_request *request, struct measurement *run,
+                    struct error *error)
+{
+    *run = measurement_empty(TOOL_TIMING);
+    if (request->event_count > 0) {
+        return FAIL(error, "timing measures only time and page faults; events need the counters");
+    }
+    const struct host_cpu host = host_cpu_read("");
+    unsigned repeats = request->repeats;
+    return measure_live(request, &host, (struct measurer){time_workload, &repeats}, run, error);
+}
