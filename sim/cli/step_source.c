@@ -77,8 +77,8 @@ static bool spool_standard_input(struct error *error)
     return spooled;
 }
 
-/* The file's text, to be freed, if it is a single line; otherwise NULL. */
-static char *only_line(const char *path)
+/* The file's text, to be freed, if it is short enough to be a list; otherwise NULL. */
+static char *read_short_text(const char *path)
 {
     struct stat status;
     bool is_piped = strcmp(path, "-") == 0;
@@ -89,12 +89,39 @@ static char *only_line(const char *path)
     char *text = calloc(LONGEST_LIST + 1, 1);
     ssize_t length = text ? pread(file, text, LONGEST_LIST, 0) : -1;
     close(file);
-    if (length <= 0 || length == LONGEST_LIST || strlen(text) != (size_t)length ||
-        strpbrk(trim(text), "\r\n")) {
+    if (length <= 0 || length == LONGEST_LIST || strlen(text) != (size_t)length) {
         free(text);
         return NULL;
     }
     return text;
+}
+
+/* One number a line, with no leading zero to suggest another base. */
+static bool is_decimal_column(const char *text)
+{
+    while (*text) {
+        size_t digits = strspn(text, "0123456789");
+        size_t gap = strspn(text + digits, " \t\r\n");
+        bool ends_line = !text[digits + gap] || memchr(text + digits, '\n', gap);
+        if (digits == 0 || (digits > 1 && *text == '0') || !ends_line) {
+            return false;
+        }
+        text += digits + gap;
+    }
+    return true;
+}
+
+static struct source *open_list(const char *list, const char *path, struct error *error)
+{
+    struct source *source = typed_source_open(list, error);
+    if (!source) {
+        error_locate(error, "%s (a list of addresses, unless --format says otherwise)",
+                     strcmp(path, "-") == 0 ? "standard input" : path);
+    } else if (strchr(list, '\n')) {
+        source_add_note(source, "The addresses are read as decimal; for hex, give --format "
+                                "addresses:hex.");
+    }
+    return source;
 }
 
 static struct source *open_file(const struct options *options, const struct machine *machine,
@@ -104,16 +131,12 @@ static struct source *open_file(const struct options *options, const struct mach
     if (strcmp(path, "-") == 0 && !spool_standard_input(error)) {
         return NULL;
     }
-    char *line = options->format ? NULL : only_line(path);
-    if (!line) {
-        return open_source(options, 0, machine, PLAYED_ONCE, error);
-    }
-    struct source *source = typed_source_open(line, error);
-    if (!source) {
-        error_locate(error, "%s: one line is a list of addresses, unless --format says otherwise",
-                     strcmp(path, "-") == 0 ? "standard input" : path);
-    }
-    free(line);
+    char *text = options->format ? NULL : read_short_text(path);
+    const char *list = text ? trim(text + (strncmp(text, "\ufeff", 3) == 0 ? 3 : 0)) : NULL;
+    struct source *source = list && (!strpbrk(list, "\r\n") || is_decimal_column(list))
+                                ? open_list(list, path, error)
+                                : open_source(options, 0, machine, PLAYED_ONCE, error);
+    free(text);
     return source;
 }
 

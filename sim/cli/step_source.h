@@ -4,7 +4,8 @@
 
 #include "sim/cli/options.h"
 
-/* Arguments that do not name a file are addresses, and so is a file or pipe of just one line. */
+/* Arguments that do not name a file are addresses, and so is a file or pipe of just one line, or of
+ * one decimal number a line. */
 struct source *open_step_source(const struct options *options, const struct machine *machine,
                                 struct error *error);
 

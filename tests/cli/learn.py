@@ -9,7 +9,7 @@ import unittest
 
 from support import CACHESIM, SOURCE, CommandTest, level
 
-# Worked out by hand, for 512 lines of eight doubles. A pair bounds a count.
+# From arithmetic, for 512 lines of eight doubles. A pair bounds a count.
 MISSES = {
     "lines": [4096 // 8, 4096, 256],
     "capacity": [512, 5760, (576 + 9 * 64, 5760 // 2)],

@@ -10,7 +10,7 @@ from browser import evaluate, needs_browser
 from support import CommandTest
 
 
-def by_hand(accesses, sets, ways, line_bytes):
+def textbook(accesses, sets, ways, line_bytes):
     """What a student would fill in for an LRU write-back cache."""
     cache = [[] for _ in range(sets)]
     recent, dirty, answers = [], set(), []
@@ -47,14 +47,14 @@ class Steps(CommandTest):
         steps = self.report("steps", *arguments, **options)["steps"]
         return [(step["operation"][0], int(step["address"], 16)) for step in steps]
 
-    def test_agrees_with_working_by_hand(self):
+    def test_agrees_with_the_textbook(self):
         generator = random.Random(6)
         for sets, ways, line in [(4, 2, 16), (8, 1, 4), (1, 4, 8), (3, 2, 1), (2, 20, 2)]:
             span = 3 * sets * ways * line
             accesses = [(generator.random() < 0.3, generator.randrange(span)) for _ in range(300)]
             words = [f"w {address}" if write else address for write, address in accesses]
             report = self.report("steps", "--cache", f"{sets * ways * line},{ways},{line}", *words)
-            expected = by_hand(accesses, sets, ways, line)
+            expected = textbook(accesses, sets, ways, line)
             self.assertEqual([answer(step) for step in report["steps"]], expected)
             self.assertEqual(report["hits"], sum(row[3] == "hit" for row in expected))
 
@@ -83,6 +83,8 @@ class Steps(CommandTest):
         ]:
             self.assertEqual(self.accesses(stdin=text), expected, text)
             self.assertEqual(self.accesses(self.write("list", text)), expected, text)
+        for column in ["0\n64\n128\n0\n", "\ufeff0\r\n\r\n64 \r\n128\r\n0"]:
+            self.assertEqual([at for _, at in self.accesses(stdin=column)], [0, 64, 128, 0])
         self.assertEqual(self.accesses("--format", "lackey", "-", stdin=" L 10,4\n"), [("r", 16)])
 
     def test_a_hex_letter_makes_all_addresses_hex(self):
@@ -123,6 +125,7 @@ class Steps(CommandTest):
         self.assertEqual(column("from", *two_levels, 0, 16, 0, 0), ["memory", "memory", "L2", None])
         self.assertEqual(column("way", "--set", "L1D.allocate=no", "w 0", 0), [None, 0])
         self.assertEqual(column("hit", "--set", "L1D.prefetch=next-line", 0, 16), [False, True])
+        self.assertEqual(column("prefetched", "--set", "L1D.prefetch=next-line", 0, 4), [1, 0])
         sharing = ["--set", "machine.cores=2", "--kernel", "false-sharing:n=2,threads=2"]
         self.assertEqual(column("core", *sharing), [0, 0, 1, 1] * 2)
         self.assertEqual(column("class", *sharing), ["cold", None] * 2 + ["coherence", None] * 2)

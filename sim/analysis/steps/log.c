@@ -138,3 +138,12 @@ void step_log_free(struct step_log *log)
     free(log->steps);
     free(log->changes);
 }
+
+size_t step_changes(const struct step_log *log, const struct step *step, enum way_event event)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < step->change_count; i++) {
+        count += log->changes[step->first_change + i].event == event;
+    }
+    return count;
+}

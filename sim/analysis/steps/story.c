@@ -87,19 +87,14 @@ static void tell_placement(struct story *story, const struct step_log *log, cons
 static void tell_side_effects(struct story *story, const struct step_log *log,
                               const struct step *step)
 {
-    size_t prefetched = 0, removed = 0;
-    for (size_t i = 0; i < step->change_count; i++) {
-        const struct way_change *change = &log->changes[step->first_change + i];
-        prefetched += change->event == WAY_PREFETCHED;
-        removed += change->event == WAY_EMPTIED && change->core != step->lookup.core;
-    }
+    size_t prefetched = step_changes(log, step, WAY_PREFETCHED);
+    size_t removed = step_changes(log, step, WAY_EMPTIED);
     if (prefetched > 0) {
         tell(story, "%zu more %s fetched unasked. ", prefetched,
              prefetched == 1 ? "line is" : "lines are");
     }
     if (removed > 0) {
-        tell(story, "%zu %s removed from other cores. ", removed,
-             removed == 1 ? "copy is" : "copies are");
+        tell(story, "%zu %s invalidated. ", removed, removed == 1 ? "line is" : "lines are");
     }
 }
 

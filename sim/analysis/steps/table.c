@@ -20,6 +20,7 @@ static const struct column worked_columns[] = {
     {"offset", "Offset", CELL_COUNT},
     {"result", "Result", CELL_TEXT},
     {"from", "From", CELL_TEXT},
+    {"prefetched", "Prefetched", CELL_COUNT},
     {"victim.tag", "Victim", CELL_TEXT},
     {"victim.dirty", "Dirty", CELL_TEXT}, /* last, so that it can be left out */
 };
@@ -84,6 +85,9 @@ static void add_answers(struct report *report, json_t *row, const struct step_lo
     report_set(report, row, "way", has_way ? json_count(step->way) : json_null());
     if (has_way && !step_hit(step) && machine_last_level(log->machine) != LEVEL_L1D) {
         report_set(report, row, "from", json_text(supplier_of_step(log, step)));
+    }
+    if (stepped_cache(log)->prefetch.enabled) {
+        report_set(report, row, "prefetched", json_count(step_changes(log, step, WAY_PREFETCHED)));
     }
     report_set(report, row, "victim", victim_of(log, step));
 }
