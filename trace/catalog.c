@@ -150,14 +150,33 @@ bool catalog_apply(struct catalog *catalog, const struct marker *marker, struct 
     }
 }
 
+struct search {
+    uint64_t address;
+    struct extent *gap;
+};
+
+/* A search that finds nothing passes the blocks on either side, and they bound the gap. */
+static int narrow_gap(const void *key, const void *item)
+{
+    const struct search *search = key;
+    const struct extent *block = item;
+    if (search->address < block->first) {
+        search->gap->last = block->first - 1;
+        return -1;
+    }
+    if (search->address > block->last) {
+        search->gap->first = block->last + 1;
+        return 1;
+    }
+    return 0;
+}
+
 struct extent catalog_find(const struct catalog *catalog, uint64_t address)
 {
-    if (!catalog->extents) {
-        return (struct extent){.last = UINT64_MAX};
-    }
-    struct extent point = {.first = address, .last = address};
-    struct extent *const *found = tfind(&point, &catalog->extents, compare_extents);
-    return found ? **found : point;
+    struct extent gap = {.last = UINT64_MAX};
+    struct extent *const *found =
+        tfind(&(struct search){address, &gap}, &catalog->extents, narrow_gap);
+    return found ? **found : gap;
 }
 
 void catalog_free(struct catalog *catalog)

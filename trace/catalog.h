@@ -46,7 +46,7 @@ struct catalog {
 
 bool catalog_apply(struct catalog *catalog, const struct marker *marker, struct error *error);
 
-/* The block that holds the address. For unnamed memory the extent may be just that address. */
+/* The block that holds the address, or else the gap between blocks that does. */
 struct extent catalog_find(const struct catalog *catalog, uint64_t address);
 
 void catalog_free(struct catalog *catalog);

@@ -16,7 +16,7 @@ static bool set_counting(struct gate *gate, bool counting, struct error *error)
     return simulator_count_into(gate->simulator, counts, counting, error);
 }
 
-static bool is_in_region(const struct gate *gate)
+bool gate_is_in_region(const struct gate *gate)
 {
     return !gate->options->region || gate->region_depth > 0;
 }
@@ -31,13 +31,13 @@ static bool take_batch(struct sink *sink, const struct batch *batch, struct erro
     uint64_t warm = MIN_OF(MAX_OF(gate->options->warmup, start), gate->position) - start;
     uint64_t kept = MIN_OF(MAX_OF(gate->end, start), gate->position) - start;
     left_out->warmup += warm;
-    left_out->outside_region += is_in_region(gate) ? 0 : kept - warm;
+    left_out->outside_region += gate_is_in_region(gate) ? 0 : kept - warm;
     left_out->beyond_limit += gate->position - start - kept;
     if (warm > 0 &&
         !(set_counting(gate, false, error) && slice_batch(batch, 0, warm, simulator, error))) {
         return false;
     }
-    return warm == kept || (set_counting(gate, is_in_region(gate), error) &&
+    return warm == kept || (set_counting(gate, gate_is_in_region(gate), error) &&
                             slice_batch(batch, warm, kept, simulator, error));
 }
 
@@ -65,7 +65,7 @@ static bool take_marker(struct sink *sink, const struct marker *marker, struct e
     }
     if (marker->kind == MARKER_FRESH_PAGES) {
         bool in_range = gate->position >= gate->options->warmup && gate->position < gate->end;
-        if (!set_counting(gate, in_range && is_in_region(gate), error)) {
+        if (!set_counting(gate, in_range && gate_is_in_region(gate), error)) {
             return false;
         }
     }

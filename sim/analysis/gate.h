@@ -24,6 +24,8 @@ struct gate {
 void gate_start(struct gate *gate, struct simulator *simulator, const struct run_options *options,
                 struct run_result *result);
 
+bool gate_is_in_region(const struct gate *gate);
+
 /* Finishes the simulation. It is an error if the options left nothing to count. */
 bool gate_finish(struct gate *gate, struct error *error);
 void gate_free(struct gate *gate);

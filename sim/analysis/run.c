@@ -1,6 +1,6 @@
 #include "sim/analysis/run.h"
 
-#include "sim/analysis/gate.h"
+#include "sim/analysis/gate_tally.h"
 #include "sim/analysis/sample.h"
 
 /* A source that can seek tells its length, so it need not be played beyond the limit. */
@@ -20,12 +20,15 @@ static bool play_through_gate(struct source *source, struct gate *gate, struct e
 }
 
 static bool run_exactly(struct source *source, struct simulator *simulator,
-                        const struct run_options *options, struct run_result *result,
-                        struct error *error)
+                        const struct machine *machine, const struct run_options *options,
+                        struct run_result *result, struct error *error)
 {
     struct gate gate;
     gate_start(&gate, simulator, options, result);
+    struct gate_tally tally;
+    source->fetch_tally = gate_tally_start(&tally, &gate, machine);
     bool ran = play_through_gate(source, &gate, error) && gate_finish(&gate, error);
+    source->fetch_tally = NULL;
     if (result->has_regions && !options->region) {
         source_add_note(source,
                         "The whole run is counted. To count only the marked region '%s', "
@@ -53,7 +56,7 @@ bool run_simulation(struct source *source, const struct machine *machine,
     }
     bool ran = options->sample
                    ? run_sampled(source, simulator, machine, options->watcher, result, error)
-                   : run_exactly(source, simulator, options, result, error);
+                   : run_exactly(source, simulator, machine, options, result, error);
     for (enum level_id id = 0; ran && id < LEVEL_COUNT; id++) {
         result->dirty_lines[id] = simulator_dirty_lines(simulator, id);
     }

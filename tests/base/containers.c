@@ -4,7 +4,9 @@
 
 TEST(a_flat_map_agrees_with_an_array)
 {
-    enum { KEYS = 300 };
+    enum {
+        KEYS = 300
+    };
     uint32_t expected[KEYS] = {0};
     struct flat_map map = {0};
     uint64_t seed = 1;
@@ -39,6 +41,7 @@ TEST(an_address_belongs_to_the_block_placed_there_last)
     }
     CHECK_EQUAL(catalog_find(&catalog, 149).array, 1);
     CHECK_EQUAL(catalog_find(&catalog, 150).array, 0);
+    CHECK_EQUAL(catalog_find(&catalog, 160).first, 150);
     CHECK_EQUAL(catalog_find(&catalog, 209).array, 2);
     CHECK_EQUAL(catalog_find(&catalog, 220).array, 0);
     CHECK_EQUAL(catalog_find(&catalog, 310).array, 0);

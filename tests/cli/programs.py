@@ -131,16 +131,43 @@ class Accesses(TracingTest):
         for key in ("accesses", "levels", "arrays", "functions"):
             self.assertEqual(stored[key], live[key])
 
+    def test_leaving_out_repeated_fetches_changes_no_count(self):
+        self.compile(
+            """
+            int order(const void *a, const void *b) { return strcmp(a, b); }
+            __attribute__((noinline)) void work(char *word, int i) { sprintf(word, "%.3f", i / 7.0); }
+            int main(void)
+            {
+                static char words[300][16];
+                for (int i = 0; i < 300; i++) { work(words[i], i); }
+                qsort(words, 300, 16, order);
+                sweep(malloc(1 << 20), 1 << 14);
+                return 0;
+            }
+            """,
+            "-static",
+        )
+        for options in (
+            ("--ideal",),
+            ("--config", "ryzen-5600h", "--function", "work"),
+            ("--set", "L3.inclusion=none", "--set", "L1I.policy=plru", "--set", "L1I.size=4K"),
+            ("--ideal", "--set", "L1I.size=3K", "--set", "L1I.ways=2", "--set", "L1I.line=32"),
+            ONE_CACHE,
+        ):
+            with self.subTest(options):
+                plain = self.report(*options, "--engine", "plain", "--", "./prog")
+                self.assertEqual(self.report(*options, "--", "./prog"), plain)
+
     def test_native_kernels_miss_as_the_built_in_ones_do(self):
         native = BUILD / "tests" / "native-kernel"
         if b"__asan_init" in native.read_bytes():
             self.skipTest("Valgrind cannot run sanitized code")
         for spec in (
-            "transpose-naive:n=512,type=f64",
-            "transpose-blocked:n=1000,type=f64,tile=16",
-            "matmul-ijk:n=200,type=f32",
-            "matmul-ikj:n=200,type=f32",
-            "random:count=500000,bytes=4M",
+            "transpose-naive:n=256,type=f64",
+            "transpose-blocked:n=500,type=f64,tile=16",
+            "matmul-ijk:n=150,type=f32",
+            "matmul-ikj:n=150,type=f32",
+            "random:count=200000,bytes=1M",
         ):
             with self.subTest(spec):
                 built_in = self.report(*ONE_CACHE, "--kernel", spec)

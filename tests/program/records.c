@@ -80,9 +80,9 @@ static void run_path(struct script *script, size_t path, uint64_t start, uint64_
 
 static bool decode(const struct script *script, struct recorder *recorder, struct error *error)
 {
-    struct decoder *decoder = decoder_new(NULL, &recorder->sink, error);
-    bool decoded = decoder && decoder_take(decoder, script->words, script->count) &&
-                   batcher_flush(&decoder->batcher);
+    struct decoder *decoder = decoder_new(NULL, &recorder->sink, NULL, error);
+    bool decoded =
+        decoder && decoder_take(decoder, script->words, script->count) && decoder_flush(decoder);
     decoder_free(decoder);
     return decoded;
 }

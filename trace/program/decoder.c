@@ -10,7 +10,8 @@ struct message {
     const char *text;
 };
 
-struct decoder *decoder_new(const char *chosen_function, struct sink *sink, struct error *error)
+struct decoder *decoder_new(const char *chosen_function, struct sink *sink,
+                            struct fetch_tally *tally, struct error *error)
 {
     struct decoder *decoder = calloc(1, sizeof *decoder);
     if (!decoder) {
@@ -18,6 +19,9 @@ struct decoder *decoder_new(const char *chosen_function, struct sink *sink, stru
         return NULL;
     }
     batcher_start(&decoder->batcher, sink, error);
+    decoder->player.batcher = &decoder->batcher;
+    decoder->player.filter.tally = tally;
+    fetch_filter_reset(&decoder->player.filter);
     decoder->arrays.batcher = &decoder->batcher;
     decoder->chosen_function = chosen_function;
     return decoder;
@@ -25,7 +29,8 @@ struct decoder *decoder_new(const char *chosen_function, struct sink *sink, stru
 
 void decoder_free(struct decoder *decoder)
 {
-    paths_free(&decoder->paths);
+    paths_free(&decoder->player.paths);
+    fetch_filter_free(&decoder->player.filter);
     objects_free(&decoder->objects);
     arrays_free(&decoder->arrays);
     flat_map_free(&decoder->sites);
@@ -87,7 +92,7 @@ static bool add_access(struct decoder *decoder, uint64_t kind, uint64_t address,
         return damaged(decoder);
     }
     struct access access = {.address = address, .site = decoder->site, .size = size, .kind = kind};
-    return paths_add_access(&decoder->paths, access, is_conditional, decoder->batcher.error);
+    return paths_add_access(&decoder->player.paths, access, is_conditional, decoder->batcher.error);
 }
 
 static bool add_object(struct decoder *decoder, const struct message *message)
@@ -118,10 +123,23 @@ static bool add_context(struct decoder *decoder, const struct message *message)
     return added;
 }
 
-static bool mark(struct decoder *decoder, enum marker_kind kind, const char *name, uint64_t address)
+static bool add_path(struct player *player, struct error *error)
 {
-    return batcher_add_marker(&decoder->batcher,
-                              &(struct marker){.kind = kind, .name = name, .address = address});
+    return paths_add_path(&player->paths, error) &&
+           (fetch_filter_make_room(&player->filter, &player->paths) || out_of_memory(error));
+}
+
+bool decoder_flush(struct decoder *decoder)
+{
+    struct player *player = &decoder->player;
+    return batcher_flush(&decoder->batcher) &&
+           fetch_filter_settle(&player->filter, &player->paths, decoder->batcher.error);
+}
+
+static bool mark_region(struct decoder *decoder, enum marker_kind kind, const char *name)
+{
+    return decoder_flush(decoder) &&
+           batcher_add_marker(&decoder->batcher, &(struct marker){.kind = kind, .name = name});
 }
 
 static void note_end(struct decoder *decoder)
@@ -140,10 +158,11 @@ static bool take_note(struct decoder *decoder, const struct message *message)
     struct history *history = &decoder->history;
     switch (message->type) {
     case MESSAGE_THREAD:
-        decoder->paths.thread = message->numbers[0] % MAX_THREADS;
+        decoder->player.thread = message->numbers[0] % MAX_THREADS;
+        fetch_filter_reset(&decoder->player.filter);
         return true;
     case MESSAGE_BLOCK:
-        paths_start_block(&decoder->paths);
+        paths_start_block(&decoder->player.paths);
         return true;
     case MESSAGE_FUNCTION:
         snprintf(decoder->function, sizeof decoder->function, "%s", message->text);
@@ -186,22 +205,23 @@ static bool take_message(struct decoder *decoder, const struct message *message)
     case MESSAGE_DATA:
         return add_access(decoder, numbers[0], 0, numbers[1], numbers[2]);
     case MESSAGE_PATH:
-        return paths_add_path(&decoder->paths, decoder->batcher.error);
+        return add_path(&decoder->player, decoder->batcher.error);
     case MESSAGE_CONTEXT:
         return add_context(decoder, message);
     case MESSAGE_ALLOCATE:
         return arrays_place_block(&decoder->arrays, numbers[0], numbers[1], numbers[2]);
     case MESSAGE_FREE:
-        return mark(decoder, MARKER_RELEASE, NULL, numbers[0]);
+        return batcher_add_marker(&decoder->batcher,
+                                  &(struct marker){.kind = MARKER_RELEASE, .address = numbers[0]});
     case MESSAGE_ENTER:
         decoder->history.has_entered_function = true;
-        return mark(decoder, MARKER_REGION_BEGIN, decoder->chosen_function, 0);
+        return mark_region(decoder, MARKER_REGION_BEGIN, decoder->chosen_function);
     case MESSAGE_LEAVE:
-        return mark(decoder, MARKER_REGION_END, decoder->chosen_function, 0);
+        return mark_region(decoder, MARKER_REGION_END, decoder->chosen_function);
     case MESSAGE_REGION_BEGIN:
-        return mark(decoder, MARKER_REGION_BEGIN, message->text, 0);
+        return mark_region(decoder, MARKER_REGION_BEGIN, message->text);
     case MESSAGE_REGION_END:
-        return mark(decoder, MARKER_REGION_END, message->text, 0);
+        return mark_region(decoder, MARKER_REGION_END, message->text);
     default:
         return take_note(decoder, message);
     }
@@ -228,7 +248,7 @@ static size_t read_message(const uint64_t *words, size_t count, struct message *
 bool decoder_take(struct decoder *decoder, const uint64_t *words, size_t count)
 {
     size_t at = 0;
-    while (paths_play(&decoder->paths, words, count, &at, &decoder->batcher)) {
+    while (player_play(&decoder->player, words, count, &at)) {
         if (at == count) {
             return true;
         }

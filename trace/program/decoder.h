@@ -3,7 +3,7 @@
 #define TRACE_PROGRAM_DECODER_H
 
 #include "trace/program/arrays.h"
-#include "trace/program/paths.h"
+#include "trace/program/player.h"
 #include "trace/program/protocol.h"
 
 /* What the messages have said about the course of the run. */
@@ -23,7 +23,7 @@ struct decoder {
     struct batcher batcher;
     struct history history;
     const char *chosen_function;
-    struct paths paths;
+    struct player player;
     struct objects objects;
     struct arrays arrays;
     struct call_stack stack;
@@ -33,9 +33,13 @@ struct decoder {
     char function[MAX_MESSAGE_TEXT + 1];
 };
 
-/* The other calls report to the same `error`. */
-struct decoder *decoder_new(const char *chosen_function, struct sink *sink, struct error *error);
+/* `tally` may be NULL. The other calls report to the same `error`. */
+struct decoder *decoder_new(const char *chosen_function, struct sink *sink,
+                            struct fetch_tally *tally, struct error *error);
 bool decoder_take(struct decoder *decoder, const uint64_t *words, size_t count);
+
+/* Delivers all that has been taken. */
+bool decoder_flush(struct decoder *decoder);
 void decoder_free(struct decoder *decoder);
 
 #endif

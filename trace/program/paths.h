@@ -1,9 +1,14 @@
-/* The paths through the program's code that the tool has described, and the turning of their
- * records into accesses and loop records. */
+/* The paths through the program's code that the tool has described. */
 #ifndef TRACE_PROGRAM_PATHS_H
 #define TRACE_PROGRAM_PATHS_H
 
-#include "trace/batcher.h"
+#include "trace/access.h"
+#include "trace/base/error.h"
+
+/* Accesses are copied this many at a time, so each list of them has room for a few more. */
+enum {
+    COPY_STEP = 4
+};
 
 struct path {
     uint32_t first_access;
@@ -11,9 +16,16 @@ struct path {
     uint16_t access_count;
     uint16_t slot_count;
     bool is_conditional;
-    uint8_t failures;     /* in a row, to find a loop that starts with it */
+
+    /* For finding the loops that start with it. */
+    uint8_t failures;     /* in a row */
     uint8_t rest;         /* records to let pass before looking again */
-    uint32_t last_offset; /* in its chunk, of the last record: a guess at a loop's period */
+    uint32_t last_offset; /* in its chunk, of the last record: a guess at the period */
+
+    /* For the fetch filter. */
+    bool is_owing;
+    uint64_t quiet_in;   /* the filter's version in which none of its fetches had to pass */
+    uint64_t quiet_runs; /* not yet tallied */
 };
 
 /* All zeros is empty. The paths of one block share its accesses and slots. */
@@ -26,18 +38,12 @@ struct paths {
     size_t access_capacity;
     size_t slot_capacity;
     struct path block; /* the one being described */
-    uint8_t thread;
 };
 
 void paths_start_block(struct paths *paths);
 bool paths_add_access(struct paths *paths, struct access access, bool is_conditional,
                       struct error *error);
 bool paths_add_path(struct paths *paths, struct error *error);
-
-/* Plays records from words[*offset] on, as long as they are whole records of known paths. */
-bool paths_play(struct paths *paths, const uint64_t *words, size_t count, size_t *offset,
-                struct batcher *batcher);
-
 void paths_free(struct paths *paths);
 
 #endif

@@ -47,7 +47,7 @@ static bool run(struct program_source *program, struct decoder *decoder, struct 
     while (going && tracer_next(&tracer, &chunk)) {
         going = decoder_take(decoder, chunk.words, chunk.count);
     }
-    going = going && batcher_flush(&decoder->batcher);
+    going = going && decoder_flush(decoder);
     tracer_stop(&tracer);
     return going && conclude_run(&tracer, decoder, &program->source, error);
 }
@@ -58,8 +58,10 @@ static bool play(struct source *source, uint64_t from, uint64_t to, struct sink 
     (void)from;
     struct program_source *program = (struct program_source *)source;
     struct quota quota = {{quota_take_batch, quota_take_marker}, sink, to, false};
-    struct decoder *decoder =
-        decoder_new(program->options.function, to == SOURCE_END ? sink : &quota.sink, error);
+    const char *function = program->options.function;
+    struct decoder *decoder = to == SOURCE_END
+                                  ? decoder_new(function, sink, source->fetch_tally, error)
+                                  : decoder_new(function, &quota.sink, NULL, error);
     if (!decoder) {
         return false;
     }

@@ -1,0 +1,94 @@
+#include "trace/program/fetch_filter.h"
+
+#include "trace/base/grow.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+void fetch_filter_reset(struct fetch_filter *filter)
+{
+    memset(filter->newest, 0xff, sizeof filter->newest);
+    filter->version++;
+}
+
+bool fetch_filter_make_room(struct fetch_filter *filter, const struct paths *paths)
+{
+    return !filter->tally || (GROW(filter->held, filter->held_capacity, paths->access_capacity) &&
+                              GROW(filter->owing_paths, filter->owing_capacity, paths->path_count));
+}
+
+/* True if it was the newest already. */
+static bool touch(struct fetch_filter *filter, uint64_t line)
+{
+    uint64_t *newest = &filter->newest[line & filter->tally->set_mask];
+    if (LIKELY(*newest == line)) {
+        return true;
+    }
+    *newest = line;
+    filter->version++;
+    return false;
+}
+
+static bool changes_nothing(struct fetch_filter *filter, struct access fetch)
+{
+    uint64_t first = fetch.address >> filter->tally->line_shift;
+    uint64_t last = (fetch.address + fetch.size - 1) >> filter->tally->line_shift;
+    bool first_was_newest = touch(filter, first);
+    return (last == first || touch(filter, last)) && first_was_newest;
+}
+
+size_t fetch_filter_apply(struct fetch_filter *filter, const struct paths *paths, struct path *path,
+                          struct access *accesses)
+{
+    if (!path->is_owing) {
+        path->is_owing = true;
+        filter->owing_paths[filter->owing_count++] = path - paths->paths;
+    }
+    /* If any fetch has to pass, the version moves on from this one. */
+    path->quiet_in = filter->version;
+    uint64_t *held = &filter->held[path->first_access];
+    size_t kept = 0;
+    for (size_t i = 0, count = path->access_count; i < count; i++) {
+        if (accesses[i].kind == ACCESS_FETCH && changes_nothing(filter, accesses[i])) {
+            held[i]++;
+        } else {
+            accesses[kept++] = accesses[i];
+        }
+    }
+    return kept;
+}
+
+static bool settle_path(struct fetch_filter *filter, const struct paths *paths, struct path *path,
+                        struct error *error)
+{
+    for (size_t i = path->first_access; i < (size_t)path->first_access + path->access_count; i++) {
+        uint64_t count = filter->held[i] + path->quiet_runs;
+        filter->held[i] = 0;
+        if (paths->accesses[i].kind == ACCESS_FETCH && count > 0 &&
+            !filter->tally->add(filter->tally, paths->accesses[i], count, error)) {
+            return false;
+        }
+    }
+    path->quiet_runs = 0;
+    path->quiet_in = 0; /* so that its next run makes it owing again */
+    path->is_owing = false;
+    return true;
+}
+
+bool fetch_filter_settle(struct fetch_filter *filter, const struct paths *paths,
+                         struct error *error)
+{
+    while (filter->owing_count > 0) {
+        struct path *path = &paths->paths[filter->owing_paths[--filter->owing_count]];
+        if (!settle_path(filter, paths, path, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+void fetch_filter_free(struct fetch_filter *filter)
+{
+    free(filter->held);
+    free(filter->owing_paths);
+}
