@@ -96,7 +96,7 @@ const char *explain_foreign_text(const struct survey *survey)
     if (has_line_starting(survey, "Performance counter stats")) {
         return REPORT("a report from perf stat");
     }
-    if (has_line_starting(survey, "events: ") ||
+    if ((has_line_starting(survey, "events: ") && has_line_starting(survey, "fl=")) ||
         (!survey->records && survey_contains(survey, " refs: "))) {
         return REPORT("a report from cachegrind");
     }
