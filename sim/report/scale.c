@@ -147,7 +147,7 @@ void scale_finish_rounded(struct scale *scale, unsigned wanted)
 /* 2,500,000 is "2.5M". */
 static struct formatted format_compact(double value)
 {
-    static const char *const suffixes[] = {"", "k", "M", "G", "T"};
+    static const char *const suffixes[] = {"", "k", "M", "bn", "tn"};
     size_t thousands = 0;
     for (; fabs(value) >= 1000 && thousands + 1 < COUNT_OF(suffixes); thousands++) {
         value /= 1000;

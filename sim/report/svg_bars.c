@@ -8,7 +8,7 @@ enum {
     THICK_BAR = 24,
     THIN_BAR = 17,
     ROW_GAP = 12,
-    TICKS = 6,
+    TICKS = 8,
 };
 
 struct rows {
@@ -76,7 +76,7 @@ static struct frame box_of_bar(const struct rows *rows, struct stretch bar, doub
 {
     double left = x_of(rows, fmin(bar.from, bar.to));
     double width = x_of(rows, fmax(bar.from, bar.to)) - left;
-    return (struct frame){left, top, bar.from == bar.to ? 0 : fmax(width, 1), height};
+    return (struct frame){left, top, bar.from == bar.to ? 0 : fmax(width, 1.5), height};
 }
 
 static void finish_bar(const struct rows *rows, struct frame box, const char *name,
