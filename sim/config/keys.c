@@ -57,8 +57,9 @@ static bool parse_ways(const struct key *key, const char *text, void *field, str
 static bool parse_page(const struct key *key, const char *text, void *field, struct error *error)
 {
     uint64_t *page = field;
-    if (!parse_count(text, page, error) || (*page != key->least && *page != key->most)) {
-        return FAIL(error, "'%.80s' is neither 4K nor 2M", text);
+    if (!parse_count(text, page, error) ||
+        (*page != key->least && *page != ARM_PAGE && *page != key->most)) {
+        return FAIL(error, "'%.80s' is not 4K, 16K or 2M", text);
     }
     return true;
 }
@@ -136,6 +137,7 @@ static bool parse_prefetchers(const struct key *key, const char *text, void *fie
 }
 
 static const char *const write_names[] = {"back", "through"};
+static const char *const refresh_names[] = {"always", "reuse"};
 static const char *const index_names[] = {"plain", "xor", "sliced", "coffee-lake"};
 static const char *const tlb_index_names[] = {"plain", "xor"};
 static const char *const mapping_names[] = {"identity", "random"};
@@ -183,6 +185,7 @@ static const struct key level_keys[] = {
     {"shared", parse_sharing, LEVEL(shared), ANY},
     {"duel", parse_duel, LEVEL(duel), ANY},
     {"rare_odds", parse_small, LEVEL(rare_odds), BETWEEN(1, 65536)},
+    {"refresh", parse_choice, LEVEL(refresh), ONE_OF(refresh_names)},
     {"index", parse_choice, LEVEL(index), ONE_OF(index_names)},
     {"slices", parse_small, LEVEL(slices), BETWEEN(1, 1024)},
     {"xor_from_bit", parse_small, LEVEL(xor_from_bit), BETWEEN(0, 40)},

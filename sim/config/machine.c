@@ -43,6 +43,7 @@ static void keep_level_mechanisms(struct level_config *level, unsigned mechanism
     if (!(mechanisms & MECHANISM_REPLACEMENT)) {
         level->policy = LRU_POLICY;
         level->duel = (struct policy){0};
+        level->refresh = REFRESH_ALWAYS;
     }
     if (!(mechanisms & MECHANISM_INCLUSION)) {
         level->inclusion = INCLUSION_NONE;

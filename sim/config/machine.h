@@ -6,6 +6,7 @@
 
 #define MAX_CACHE_BYTES (UINT64_C(1) << 34)
 #define SMALL_PAGE (UINT64_C(1) << 12)
+#define ARM_PAGE (UINT64_C(1) << 14)
 #define HUGE_PAGE (UINT64_C(1) << 21)
 
 enum {
@@ -42,6 +43,12 @@ enum count_rules {
 enum write_policy {
     WRITE_BACK,
     WRITE_THROUGH,
+};
+
+/* Which hits the replacement policy hears of. */
+enum refresh {
+    REFRESH_ALWAYS,
+    REFRESH_ON_REUSE, /* not of write-backs, nor of a prefetched line's first use */
 };
 
 enum inclusion {
@@ -111,6 +118,7 @@ struct level_config {
     struct policy policy;
     struct policy duel; /* the rival policy; its name is empty without set dueling */
     uint32_t rare_odds;
+    enum refresh refresh;
     enum write_policy write;
     bool allocate;
     enum inclusion inclusion;

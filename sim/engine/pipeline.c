@@ -12,8 +12,9 @@ enum {
 static bool level_suits(const struct level_config *level, uint32_t line)
 {
     return level->policy.kind == POLICY_LRU && level->write == WRITE_BACK && level->allocate &&
-           level->inclusion == INCLUSION_NONE && level->index == INDEX_PLAIN &&
-           !level->prefetch.enabled && level->line == line && level_ways(level) <= RECENCY_MAX_WAYS;
+           level->refresh == REFRESH_ALWAYS && level->inclusion == INCLUSION_NONE &&
+           level->index == INDEX_PLAIN && !level->prefetch.enabled && level->line == line &&
+           level_ways(level) <= RECENCY_MAX_WAYS;
 }
 
 bool pipeline_suits(const struct model *model)

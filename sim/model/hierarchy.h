@@ -179,13 +179,14 @@ static inline void prefetch_line(struct model *model, struct level *level, uint6
     install_line(model, level, slot, line, flags | LINE_PREFETCHED, REQUEST_PREFETCH);
 }
 
-/* Asks the next level for a line without taking it. */
+/* Has the next level prefetch a line that this one lacks. */
 static inline void prefetch_far(struct model *model, struct level *level, uint64_t address)
 {
     struct level *below = level->below;
     uint64_t line = address >> level->line_shift;
     if (below && !below->exclusive && tag_store_find(&level->store, line).way == NO_WAY) {
-        request_bytes(model, below, (struct request){address, 1, REQUEST_PREFETCH});
+        below->counts->lookups[REQUEST_PREFETCH]++;
+        prefetch_line(model, below, address);
     }
 }
 
@@ -237,7 +238,9 @@ ALWAYS_INLINE bool serve_hit(struct model *model, struct level *level, struct re
         note_outcome(model, level, OUTCOME_REMOVAL, request.kind, line, slot);
         return tag_store_remove(&level->store, slot) & LINE_DIRTY;
     }
-    tag_store_touch(&level->store, slot);
+    if (!level->refreshes_on_reuse || !(first_use || brings_line(request.kind))) {
+        tag_store_touch(&level->store, slot);
+    }
     if (brings_data(request.kind)) {
         if (level->write_through) {
             pass_down(model, level, request);

@@ -35,6 +35,7 @@ struct level {
     uint8_t core;
     bool write_through;
     bool allocate;
+    bool refreshes_on_reuse;
     bool inclusive;
     bool exclusive;
     bool shared;

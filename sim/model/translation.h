@@ -14,7 +14,7 @@ enum {
 /* Each level's entries lie in address order, in a part of memory that no program uses. */
 ALWAYS_INLINE uint64_t page_table_entry(uint64_t address, uint32_t shift)
 {
-    uint64_t table_level = (TOP_TABLE_SHIFT - shift) / PAGE_TABLE_BITS;
+    uint64_t table_level = (TOP_TABLE_SHIFT + PAGE_TABLE_BITS - 1 - shift) / PAGE_TABLE_BITS;
     return UINT64_C(0xfc00000000000000) + (table_level << 55) +
            (address >> shift) * PAGE_TABLE_ENTRY;
 }
