@@ -1,8 +1,8 @@
 #include "validate/doubts.h"
 
-#include "trace/base/number.h"
 #include "validate/events/event.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #define SLIVER 0.05
@@ -10,8 +10,9 @@
 #define RATE_TOLERANCE 1.25 /* wide enough for counts rounded to two digits */
 #define MANY_CPUS 1.5
 
-const struct event_count *denominator_of(const struct measurement *run,
-                                         const struct event_count *event)
+/* The event that perf would divide this one by: of the same kind of core, in the same mode. */
+static const struct event_count *denominator_of(const struct measurement *run,
+                                                const struct event_count *event)
 {
     const struct event_name name = event_name_parse(event->name);
     const char *wanted = event_denominator(name.base);
@@ -41,18 +42,32 @@ static bool check_wrap(struct measurement *run, const struct event_count *event)
     return true;
 }
 
-static bool check_scaling(struct measurement *run, const struct event_count *event)
+static bool is_sliver(const struct event_count *event)
 {
-    if (event->state != COUNT_VALID || !(event->running < SLIVER)) {
-        return true;
+    return event->state == COUNT_VALID && event->running < SLIVER;
+}
+
+/* Such events come in crowds, so they share one sentence. */
+static bool check_scaling(struct measurement *run)
+{
+    const struct event_count *first = NULL;
+    char others[768] = "";
+    size_t length = 0;
+    for (const struct event_count *event = run->events; event < run->events + run->event_count;
+         event++) {
+        if (first && is_sliver(event) && length < sizeof others) {
+            length += (size_t)snprintf(others + length, sizeof others - length, "%s%s",
+                                       length ? ", " : " The same goes for ", event->name);
+        }
+        first = !first && is_sliver(event) ? event : first;
     }
-    return measurement_doubt(run, "scaled", event->name,
-                             "%s was counted for only %.2f%% of the run and scaled up from that "
-                             "sliver, so it cannot be trusted. %s",
-                             event->name, 100 * event->running,
-                             event_name_parse(event->name).pmu[0]
-                                 ? "Pin the program to one kind of core."
-                                 : "Count fewer events at a time.");
+    return !first || measurement_doubt(run, "scaled", first->name,
+                                       "%s was counted for only %.2f%% of the run and scaled up "
+                                       "from that sliver, so it cannot be trusted.%s%s %s",
+                                       first->name, 100 * first->running, others, length ? "." : "",
+                                       event_name_parse(first->name).pmu[0]
+                                           ? "Pin the program to one kind of core."
+                                           : "Count fewer events at a time.");
 }
 
 static bool check_spread(struct measurement *run, const struct event_count *event)
@@ -112,11 +127,10 @@ static bool check_cache_simulation(struct measurement *run)
 
 bool find_doubts(struct measurement *run)
 {
-    bool ok = check_cpus(run) && check_cache_simulation(run);
+    bool ok = check_cpus(run) && check_cache_simulation(run) && check_scaling(run);
     for (size_t i = 0; ok && i < run->event_count; i++) {
         const struct event_count *event = &run->events[i];
-        ok = check_wrap(run, event) && check_scaling(run, event) && check_spread(run, event) &&
-             check_rate(run, event);
+        ok = check_wrap(run, event) && check_spread(run, event) && check_rate(run, event);
     }
     return ok;
 }

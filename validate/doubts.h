@@ -7,8 +7,4 @@
 /* Adds to the run's doubts. False when memory runs out. */
 bool find_doubts(struct measurement *run);
 
-/* The event that perf would divide this one by: of the same kind of core, in the same mode. */
-const struct event_count *denominator_of(const struct measurement *run,
-                                         const struct event_count *event);
-
 #endif

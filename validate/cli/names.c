@@ -90,12 +90,56 @@ static bool try_naming(struct comparison *comparison, const struct options *opti
     return true;
 }
 
+static bool is_between_words(char letter)
+{
+    return letter && strchr("_-. /", letter);
+}
+
+/* How many bytes of whole words all the names share, at their start or at their end. */
+static size_t shared_words(const struct comparison *comparison, bool at_end)
+{
+    size_t shared = 0;
+    for (size_t length = 1;; length++) {
+        char first = 0;
+        for (size_t i = 0; i < comparison->variant_count; i++) {
+            const char *name = comparison->variants[i].name;
+            if (length >= strlen(name)) {
+                return shared;
+            }
+            char letter = name[at_end ? strlen(name) - length : length - 1];
+            if (i > 0 && letter != first) {
+                return shared;
+            }
+            first = letter;
+        }
+        shared = is_between_words(first) ? length : shared;
+    }
+}
+
+/* perf_naive.txt and perf_blocked.txt become naive and blocked. */
+static void drop_shared_words(struct comparison *comparison)
+{
+    const size_t end = shared_words(comparison, true);
+    for (size_t i = 0; i < comparison->variant_count; i++) {
+        char *name = comparison->variants[i].name;
+        name[strlen(name) - end] = '\0';
+    }
+    const size_t start = shared_words(comparison, false);
+    for (size_t i = 0; i < comparison->variant_count; i++) {
+        char *name = comparison->variants[i].name;
+        memmove(name, name + start, strlen(name + start) + 1);
+    }
+}
+
 void name_variants(struct comparison *comparison, const struct options *options,
                    const char *const *paths)
 {
     enum naming naming = BY_LABEL;
     while (!try_naming(comparison, options, paths, naming)) {
         naming++;
+    }
+    if (comparison->variant_count > 1 && (naming == BY_FILE || naming == BY_COMMAND)) {
+        drop_shared_words(comparison);
     }
 }
 

@@ -56,6 +56,34 @@ bool event_is_known(const char *printed)
     return name.is_raw || find_among(FAMILIES_ALL, &name);
 }
 
+const char *cachegrind_meaning(const char *name)
+{
+    static const char *const meanings[][2] = {
+        {"Ir", "instructions"},
+        {"I1mr", "instruction fetches that miss I1"},
+        {"ILmr", "instruction fetches that miss the last level"},
+        {"Dr", "data reads"},
+        {"D1mr", "data reads that miss D1"},
+        {"DLmr", "data reads that miss the last level"},
+        {"Dw", "data writes"},
+        {"D1mw", "data writes that miss D1"},
+        {"DLmw", "data writes that miss the last level"},
+        {"D", "data reads and writes"},
+        {"D1m", "data reads and writes that miss D1"},
+        {"DLm", "data reads and writes that miss the last level"},
+        {"Bc", "conditional branches"},
+        {"Bcm", "mispredicted conditional branches"},
+        {"Bi", "indirect branches"},
+        {"Bim", "mispredicted indirect branches"},
+    };
+    for (size_t i = 0; i < COUNT_OF(meanings); i++) {
+        if (strcmp(name, meanings[i][0]) == 0) {
+            return meanings[i][1];
+        }
+    }
+    return NULL;
+}
+
 const char *event_denominator(const char *base_name)
 {
     static const char *const pairs[][2] = {

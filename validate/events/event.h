@@ -93,6 +93,9 @@ const struct event *event_find(enum cpu_family family, const struct event_name *
 /* Whether any family has an event of this printed name. */
 bool event_is_known(const char *printed);
 
+/* What one of cachegrind's totals, such as D1mr, counts; NULL for any other name. */
+const char *cachegrind_meaning(const char *name);
+
 /* The event that perf divides this one by to print a rate; NULL if there is none. */
 const char *event_denominator(const char *base_name);
 

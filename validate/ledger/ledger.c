@@ -73,8 +73,8 @@ static const char *why_never_comparable(const struct ledger_row *row)
 static const char *why_not_simulated(const struct ledger_row *row, const struct variant *variant)
 {
     if (variant->stages.count == 0) {
-        return variant->cachegrind ? "cachegrind has no such figure; give a SOURCE to simulate"
-                                   : "nothing was simulated; give a SOURCE or --simulated";
+        return variant->cachegrind ? "cachegrind lacks it; give a SOURCE"
+                                   : "nothing was simulated; give a SOURCE";
     }
     switch (row->event->quantity.kind) {
     case QUANTITY_INSTRUCTIONS:

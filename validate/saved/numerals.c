@@ -158,6 +158,8 @@ static bool settle(struct numerals *numerals, const char *number, enum number_st
     }
     if (numerals->decided && numerals->saw_decimal_point != numerals->saw_decimal_comma) {
         *is_fraction = strchr(number, numerals->saw_decimal_point ? '.' : ',');
+    } else if (style == NUMBER_REAL && strchr(number, '.')) {
+        *is_fraction = true;
     } else if (numerals->decided && style == NUMBER_REAL) {
         return FAIL(error,
                     "'%s' could be a fraction or have grouped digits, and the rest of the file "
@@ -225,7 +227,9 @@ void numerals_describe(const struct numerals *numerals, char *text, size_t size)
 {
     *text = '\0';
     if (numerals->in_doubt[0] && numerals->saw_decimal_point == numerals->saw_decimal_comma) {
-        snprintf(text, size, "Numbers such as %s were read as grouped digits: counts are whole.",
+        snprintf(text, size,
+                 "Nothing in the file settles numbers such as %s. Plain counts were taken to be "
+                 "whole, and a point in a time or before a suffix to be a decimal point.",
                  numerals->in_doubt);
     } else if (numerals->in_doubt[0]) {
         snprintf(text, size,

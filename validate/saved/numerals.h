@@ -11,7 +11,7 @@ enum number_style {
     NUMBER_WHOLE,     /* the tool prints no fractions here: 1234 */
     NUMBER_UNGROUPED, /* the tool does not group digits here: a fraction */
     NUMBER_COUNT,     /* typed by someone: as the file has it, else 1234 */
-    NUMBER_REAL,      /* as the file has it, else refused */
+    NUMBER_REAL,      /* as the file has it, else a fraction; but 1,234 is then refused */
 };
 
 struct numerals {

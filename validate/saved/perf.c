@@ -84,8 +84,9 @@ static bool add_count(struct perf_reader *reader, const struct perf_count *count
     if (begins_a_run(reader, count)) {
         struct measurement *run = start_run(reader);
         const char *title = reader->title;
-        if (!run || (title && strlen(title) <= 40 &&
-                     !reading_keep(reading, &run->label, title, strcspn(title, ":")))) {
+        bool is_label =
+            title && strlen(title) <= 40 && !strpbrk(title, ",;$") && isnan(count->part.time);
+        if (!run || (is_label && !reading_keep(reading, &run->label, title, strcspn(title, ":")))) {
             return false;
         }
     }
@@ -96,7 +97,11 @@ static bool add_count(struct perf_reader *reader, const struct perf_count *count
     }
     memcpy(event->unit, count->unit, sizeof event->unit);
     take_remarks(event, count);
-    run->elapsed = fmax(run->elapsed, count->part.time);
+    /* The time stamps of an excerpt do not start near zero, and say nothing of its length. */
+    const double step = count->part.time - reader->last_time;
+    if (!isnan(run->elapsed) || event->parts[0].time < 1.5 * step) {
+        run->elapsed = fmax(run->elapsed, count->part.time);
+    }
     reader->last_time = count->part.time;
     reader->last_event = event;
     reader->after_gap = false;

@@ -59,6 +59,18 @@ static void remove_ornaments(char *text)
     *to = '\0';
 }
 
+/* Valgrind starts each line with "==PID==", which shows where lost line breaks were. */
+static void restore_line_breaks(char *text)
+{
+    for (char *at = text; (at = strstr(at, " ==")); at++) {
+        size_t digits = strspn(at + 3, "0123456789");
+        if (digits > 0 && strncmp(at + 3 + digits, "==", 2) == 0 && at > text &&
+            !strchr("\n> ", at[-1])) {
+            *at = '\n';
+        }
+    }
+}
+
 /* A tab at the start may stand for an empty cell, so it stays. */
 static char *bare_line(char *line)
 {
@@ -75,6 +87,7 @@ static bool split_lines(struct reading *reading, char *text)
 {
     size_t capacity = 0;
     remove_ornaments(text);
+    restore_line_breaks(text);
     while (text) {
         if (!GROW(reading->lines, capacity, reading->line_count + 1)) {
             return out_of_memory(reading->error);

@@ -29,6 +29,11 @@ struct table {
     size_t width;     /* values in each of its rows; 0 before the first */
 };
 
+static bool is_by_spaces(const struct table *table)
+{
+    return table->separator == BY_WORDS || table->separator == BY_WIDE_GAPS;
+}
+
 static bool is_name(const char *cell)
 {
     return *cell && table_field_named(cell).kind != FIELD_UNKNOWN;
@@ -167,8 +172,8 @@ static bool read_variant_row(struct table *table)
 {
     const struct cells *row = &table->row;
     const struct cells *heading = &table->heading;
-    bool by_spaces = table->separator == BY_WORDS || table->separator == BY_WIDE_GAPS;
-    if (row->count > heading->count || (by_spaces && row->count < heading->count)) {
+
+    if (row->count > heading->count || (is_by_spaces(table) && row->count < heading->count)) {
         return refuse_width(table, row->count, heading->count);
     }
     bool is_label[MAX_TABLE_COLUMNS];
@@ -195,9 +200,10 @@ static bool read_variant_row(struct table *table)
 /* The heading above a cell of a row of one event. With spaces between, it may lack its corner. */
 static const char *heading_over(const struct table *table, size_t column)
 {
-    bool by_spaces = table->separator == BY_WORDS || table->separator == BY_WIDE_GAPS;
+
     bool has_corner = event_name_in(cell_at(&table->heading, 0), "event counter metric name");
-    bool shifted = by_spaces && !has_corner && table->heading.count + 1 == table->row.count;
+    bool shifted =
+        is_by_spaces(table) && !has_corner && table->heading.count + 1 == table->row.count;
     return column == 0 && shifted ? "" : cell_at(&table->heading, column - shifted);
 }
 
@@ -283,6 +289,19 @@ static bool holds_value(const struct table *table, size_t column, size_t name_at
                     : *cell && (column == name_at + 1 || !is_word(cell));
 }
 
+/* Without a heading, or with spaces between cells, a missing value would shift the others. */
+static bool check_width(struct table *table, size_t values)
+{
+    const size_t headings = table->heading.count;
+    table->width = table->width ? table->width : values;
+    if (headings > table->row.count && is_by_spaces(table) &&
+        !heads_remarks(table->heading.cell[headings - 1])) {
+        return refuse_width(table, table->row.count, headings);
+    }
+    return (headings && !is_by_spaces(table)) || values == table->width ||
+           refuse_width(table, values + 1, table->width + 1);
+}
+
 static bool read_event_row(struct table *table, size_t name_at)
 {
     const struct cells *row = &table->row;
@@ -315,10 +334,7 @@ static bool read_event_row(struct table *table, size_t name_at)
         }
         after_count = !table_is_share(row->cell[i]);
     }
-    bool aligned =
-        table->heading.count && table->separator != BY_WORDS && table->separator != BY_WIDE_GAPS;
-    table->width = table->width ? table->width : values;
-    return aligned || values == table->width || refuse_width(table, values + 1, table->width + 1);
+    return check_width(table, values);
 }
 
 /* Where the name is in a row of one event. Unknown names count only among known ones. */
@@ -417,9 +433,7 @@ bool read_table(struct reading *reading)
     for (reading->at = 0; ok && found && reading->at < reading->line_count; reading->at += ok) {
         ok = read_line(&table, reading->lines[reading->at]);
     }
-    for (size_t i = 0; i < reading->report->run_count; i++) {
-        table_derive_counts(&reading->report->runs[i]);
-    }
+    ok = ok && table_finish(reading);
     cells_free(&table.row);
     cells_free(&table.heading);
     cells_free(&table.units);

@@ -1,6 +1,6 @@
 #include "validate/saved/table_cell.h"
 
-#include "trace/base/number.h"
+#include "trace/base/grow.h"
 #include "validate/events/event.h"
 
 #include <ctype.h>
@@ -91,7 +91,8 @@ static enum field_kind kind_of(const char *name)
     if (event_name_in(name, "sys seconds-sys sys-s")) {
         return FIELD_SYSTEM;
     }
-    return event_is_known(name) ? FIELD_EVENT : FIELD_UNKNOWN;
+    bool is_cachegrinds = strlen(name) > 1 && cachegrind_meaning(name);
+    return event_is_known(name) || is_cachegrinds ? FIELD_EVENT : FIELD_UNKNOWN;
 }
 
 struct table_field table_field_named(const char *cell)
@@ -109,7 +110,7 @@ struct table_field table_field_named(const char *cell)
     field.kind = rated ? FIELD_RATE : kind_of(name);
     if (strpbrk(cell, "([")) {
         table_field_take_unit(&field, cell);
-    } else if (rated && (strchr(name, '%') || strcasestr(name, "pct"))) {
+    } else if (strchr(name, '%') || strcasestr(name, "pct") || strcasestr(name, "percent")) {
         field.unit[0] = '%';
     }
     return field;
@@ -247,7 +248,7 @@ bool table_put(struct reading *reading, struct measurement *run, const struct ta
            put_rate(reading, run, field, cell);
 }
 
-void table_derive_counts(struct measurement *run)
+static void derive_counts(struct measurement *run)
 {
     for (size_t i = 0; i < run->event_count; i++) {
         struct event_count *event = &run->events[i];
@@ -259,4 +260,36 @@ void table_derive_counts(struct measurement *run)
             event->derived = true;
         }
     }
+}
+
+static bool set_cachegrinds_apart(struct reading *reading, size_t index)
+{
+    struct measurement *apart = reading_start_run(reading, TOOL_CACHEGRIND);
+    struct measurement *run = &reading->report->runs[index];
+    if (!apart || (run->label && !reading_keep(reading, &apart->label, run->label, SIZE_MAX))) {
+        return false;
+    }
+    if (!GROW(apart->events, apart->event_capacity, run->event_count)) {
+        return out_of_memory(reading->error);
+    }
+    const size_t count = run->event_count;
+    apart->user_only = true;
+    run->event_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        struct measurement *owner = cachegrind_meaning(run->events[i].name) ? apart : run;
+        owner->events[owner->event_count++] = run->events[i];
+    }
+    return true;
+}
+
+bool table_finish(struct reading *reading)
+{
+    const size_t count = reading->report->run_count;
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        derive_counts(&reading->report->runs[i]);
+        ok = !measurement_find(&reading->report->runs[i], "Ir Dr D1mr D1m") ||
+             set_cachegrinds_apart(reading, i);
+    }
+    return ok;
 }

@@ -34,7 +34,8 @@ bool table_is_share(const char *cell);
 bool table_put(struct reading *reading, struct measurement *run, const struct table_field *field,
                const char *cell);
 
-/* Works out the events that the table gave only as a rate. */
-void table_derive_counts(struct measurement *run);
+/* Works out the events that were given only as a rate, and moves cachegrind's to runs of their own.
+ */
+bool table_finish(struct reading *reading);
 
 #endif

@@ -90,6 +90,14 @@ static void tell_bound(struct report *report, const struct bound *bound, enum to
              bound->slower->name, extra.text, bound->faster->name);
         return;
     }
+    if (bound->at_l2 >= bound->extra_seconds) {
+        tell(report, tone, "cost-bound", NULL,
+             "%s takes %s longer than %s. Its %s extra L1 misses could account for that: even at "
+             "an L2 hit each (%.1f ns) they can cost up to %s.",
+             bound->slower->name, extra.text, bound->faster->name, spoken(bound->extra_misses).text,
+             1e9 * bound->l2_latency, format_seconds(bound->at_l2).text);
+        return;
+    }
     tell(report, tone, "cost-bound", NULL,
          "%s takes %s longer than %s and has %s %s L1 misses. At an L2 hit each (%.1f ns) they "
          "cost %s, or %s of the difference. If every extra miss waited for memory (%.0f ns), they "

@@ -41,6 +41,9 @@ static void tell_balance(struct report *report, const struct variant *variant,
         snprintf(rest, sizeof rest, "That is inferred from what the event counts, not simulated.");
     } else if (row->unexplained == 0) {
         snprintf(rest, sizeof rest, "Nothing is left unexplained.");
+    } else if (row->simulated > 2 * row->measured && term) {
+        snprintf(rest, sizeof rest, "%s of the gap is unexplained.",
+                 percent(row->unexplained / (row->measured - row->simulated)).text);
     } else if (share > -1) {
         snprintf(rest, sizeof rest, "%s of the count is unexplained%s.", percent(share).text,
                  share < 0 ? ", with the model too high" : "");
@@ -98,20 +101,22 @@ static void tell_overall_balance(struct report *report, const struct comparison 
     }
 }
 
-static void tell_system_time(struct report *report, const struct comparison *comparison,
+static bool tell_system_time(struct report *report, const struct comparison *comparison,
                              const struct variant *variant)
 {
     const struct measurement *run = variant->measured;
     const struct ledger_row *row = variant_miss_row(variant, AT_L1);
     const double share = run->system_seconds / (run->user_seconds + run->system_seconds);
     const double faults = variant_page_faults(variant);
-    if (row && share > MUCH_SYSTEM_TIME &&
-        faults * lines_per_fault(comparison->machine) > CLOSE * row->measured) {
+    const bool matters = row && share > MUCH_SYSTEM_TIME &&
+                         faults * lines_per_fault(comparison->machine) > CLOSE * row->measured;
+    if (matters) {
         tell(report, TONE_PLAIN, "system-time", variant,
              "%s of the CPU time was spent in the operating system, which served %s page faults. "
              "Allocating memory once and reusing it would avoid most of them.",
              percent(share).text, spoken(faults).text);
     }
+    return matters;
 }
 
 static const char *why_references_differ(const struct ledger_row *row, double ratio)
@@ -122,7 +127,7 @@ static const char *why_references_differ(const struct ledger_row *row, double ra
                    : "The compiler may have used wider vectors, or kept values in registers.";
     }
     if (row->from_cachegrind) {
-        return row->with_kernel_mode ? "The counter includes the operating system's."
+        return row->with_kernel_mode ? "The counter also saw the operating system's work."
                                      : "Cachegrind counts a read-modify-write as a read alone.";
     }
     return "The source has only the accesses to its arrays; a binary adds its stack, the more so "
@@ -131,7 +136,7 @@ static const char *why_references_differ(const struct ledger_row *row, double ra
 
 /* Loads and stores depend on no cache, so they show whether both sides did the same work. */
 static void tell_references(struct report *report, const struct variant *variant,
-                            enum quantity_kind kind)
+                            enum quantity_kind kind, bool *told_why)
 {
     const struct ledger_row *row = variant_measured_row(variant, (struct quantity){kind, AT_L1});
     if (!row_is_balanced(row) || row->simulated == 0) {
@@ -143,10 +148,14 @@ static void tell_references(struct report *report, const struct variant *variant
         snprintf(each, sizeof each, ", or %s per element",
                  figure(row->simulated / (double)variant->stages.elements).text);
     }
-    if (fabs(ratio - 1) <= CLOSE) {
+    if (ratio == 1) {
+        tell(report, TONE_PLAIN, "references", variant, "%s is exactly the %s simulated%s.",
+             row->name, spoken(row->simulated).text, each);
+    } else if (fabs(ratio - 1) <= CLOSE) {
         tell(report, TONE_PLAIN, "references", variant, "%s is within %s of the %s simulated%s.",
              row->name, percent(ratio - 1).text, spoken(row->simulated).text, each);
-    } else {
+    } else if (!*told_why) {
+        *told_why = true;
         tell(report, TONE_PLAIN, "references", variant, "%s is %s times the %s simulated%s. %s",
              row->name, figure(ratio).text, spoken(row->simulated).text, each,
              why_references_differ(row, ratio));
@@ -178,23 +187,31 @@ static void tell_all_cores(struct report *report, const struct variant *variant)
                              "bandwidth, which the model does not time.");
 }
 
+void find_balances(struct report *report, const struct comparison *comparison)
+{
+    if (comparison->variant_count > FEW_VARIANTS) {
+        tell_overall_balance(report, comparison);
+        return;
+    }
+    for (size_t i = 0; i < comparison->variant_count; i++) {
+        tell_balances(report, &comparison->variants[i]);
+    }
+}
+
+/* Advice that holds for several variants is given for the first of them. */
 void find_in_each(struct report *report, const struct comparison *comparison)
 {
-    const bool few = comparison->variant_count <= FEW_VARIANTS;
-    const struct variant *const end = comparison->variants + comparison->variant_count;
-    if (!few) {
-        tell_overall_balance(report, comparison);
-    }
-    for (const struct variant *variant = comparison->variants; few && variant < end; variant++) {
-        tell_balances(report, variant);
-    }
-    for (const struct variant *variant = comparison->variants; few && variant < end; variant++) {
-        if (variant->measured) {
-            tell_system_time(report, comparison, variant);
-        }
+    bool told_system_time = false;
+    bool told_why = false;
+    for (size_t i = 0; i < comparison->variant_count; i++) {
+        const struct variant *variant = &comparison->variants[i];
+        told_system_time = told_system_time ||
+                           (variant->measured && tell_system_time(report, comparison, variant));
         for (enum quantity_kind kind = QUANTITY_LOADS; kind <= QUANTITY_ACCESSES; kind++) {
-            tell_references(report, variant, kind);
+            tell_references(report, variant, kind, &told_why);
         }
-        tell_all_cores(report, variant);
+    }
+    for (size_t i = 0; i < comparison->variant_count; i++) {
+        tell_all_cores(report, &comparison->variants[i]);
     }
 }

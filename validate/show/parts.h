@@ -7,6 +7,7 @@
 
 void put_comparison_data(struct report *report, const struct comparison *comparison);
 void find_mismatches(struct report *report, const struct comparison *comparison);
+void find_balances(struct report *report, const struct comparison *comparison);
 void find_in_each(struct report *report, const struct comparison *comparison);
 void find_traps(struct report *report, const struct comparison *comparison);
 void find_between(struct report *report, const struct comparison *comparison);

@@ -35,28 +35,8 @@ static void put_parts(struct report *report, json_t *object, const struct event_
 static const char *meaning_of(const struct measurement *run, const struct event_count *event,
                               enum cpu_family family)
 {
-    static const char *const cachegrinds[][2] = {
-        {"Ir", "instructions"},
-        {"I1mr", "instruction fetches that miss I1"},
-        {"ILmr", "instruction fetches that miss the last level"},
-        {"Dr", "data reads"},
-        {"D1mr", "data reads that miss D1"},
-        {"DLmr", "data reads that miss the last level"},
-        {"Dw", "data writes"},
-        {"D1mw", "data writes that miss D1"},
-        {"DLmw", "data writes that miss the last level"},
-        {"D", "data reads and writes"},
-        {"D1m", "data reads and writes that miss D1"},
-        {"DLm", "data reads and writes that miss the last level"},
-        {"Bc", "conditional branches"},
-        {"Bcm", "mispredicted conditional branches"},
-        {"Bi", "indirect branches"},
-        {"Bim", "mispredicted indirect branches"},
-    };
-    for (size_t i = 0; run->tool == TOOL_CACHEGRIND && i < COUNT_OF(cachegrinds); i++) {
-        if (strcmp(event->name, cachegrinds[i][0]) == 0) {
-            return cachegrinds[i][1];
-        }
+    if (run->tool == TOOL_CACHEGRIND) {
+        return cachegrind_meaning(event->name);
     }
     const struct event_name name = event_name_parse(event->name);
     const struct event *known = event_find(family, &name);

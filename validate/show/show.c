@@ -122,9 +122,10 @@ void show_comparison(struct report *report, const struct comparison *comparison)
         comparison->conclude(report, comparison);
     }
     if (!comparison->only_times) {
-        find_in_each(report, comparison);
+        find_balances(report, comparison);
         find_between(report, comparison);
         find_traps(report, comparison);
+        find_in_each(report, comparison);
         find_cost_bounds(report, comparison);
     }
     find_mismatches(report, comparison);
