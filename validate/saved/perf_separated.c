@@ -135,7 +135,8 @@ static bool read_fields(struct reading *reading, struct cursor *cursor, struct p
 {
     struct count_part part = count->part;
     take_origin(cursor, &part);
-    struct field value = take_number(cursor, all_digits(peek(cursor, 1)));
+    const bool was_cut = all_digits(peek(cursor, 1));
+    struct field value = take_number(cursor, was_cut);
     const char *unit = peek(cursor, 0);
     bool has_unit_field = !*unit || perf_is_unit(unit, strlen(unit));
     cursor->at += has_unit_field;
@@ -144,7 +145,7 @@ static bool read_fields(struct reading *reading, struct cursor *cursor, struct p
     bool is_count = event_is_known(name.text) ? has_unit_field || ends_here
                                               : has_unit_field && is_amount(peek(cursor, 1));
     if (!is_count || !isalpha((unsigned char)name.text[0]) || strchr(name.text, ' ') ||
-        (!has_unit_field && !is_amount(value.text))) {
+        (!has_unit_field && (!is_amount(value.text) || was_cut))) {
         return true;
     }
     if (!is_amount(value.text) || ends_in_percent(value.text)) {

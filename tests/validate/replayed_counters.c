@@ -1,0 +1,224 @@
+/* The whole counter path, from choosing events to the finished measurement, with no PMU. */
+#include "sim/config/presets.h"
+#include "tests/validate/replay.h"
+#include "validate/counters/counters.h"
+
+#include <errno.h>
+
+#define CPU(vendor, family, model) \
+    "proc/cpuinfo", "vendor_id\t: " vendor "\ncpu family\t: " #family "\nmodel\t\t: " #model "\n"
+#define MACHINE(...) replay_new((const char *const[]){__VA_ARGS__, NULL})
+#define COFFEE_LAKE CPU("GenuineIntel", 6, 158), "sys/devices/system/cpu/smt/active", "0\n"
+#define ZEN3 CPU("AuthenticAMD", 25, 80), "proc/sys/kernel/nmi_watchdog", "1\n"
+#define EVENTS(...)                               \
+    .events = (const char *const[]){__VA_ARGS__}, \
+    .event_count = sizeof((const char *const[]){__VA_ARGS__}) / sizeof(char *)
+
+static bool try_measuring(struct replay *replay, struct measuring_request request,
+                          struct measurement *run, struct error *error)
+{
+    struct machine machine;
+    struct kernel_spec kernel;
+    REQUIRE_OK(preset_load("i5-8400", &machine, error), error);
+    REQUIRE_OK(kernel_spec_parse("triad:n=256", &kernel, error), error);
+    machine.levels[LEVEL_L3].size = 4096; /* little to flush between runs */
+    request.machine = &machine;
+    request.kernel = &kernel;
+    request.cpu = ANY_ONE_CPU;
+    *run = measurement_empty(TOOL_COUNTERS);
+    return counters_measure_on(&replay->system, &request, run, error);
+}
+
+static struct measurement measured(struct replay *replay, struct measuring_request request)
+{
+    struct measurement run;
+    struct error error;
+    REQUIRE_OK(try_measuring(replay, request, &run, &error), &error);
+    return run;
+}
+
+/* The most that any one group had of the events that `weight` counts. */
+static unsigned most_in_a_group(const struct replay *replay,
+                                unsigned (*weight)(const struct perf_event_attr *))
+{
+    unsigned sums[MOST_OPENS] = {0};
+    unsigned most = 0;
+    for (int i = 0; i < replay->open_count; i++) {
+        unsigned *sum = &sums[replay->opened[i].leader];
+        *sum += weight(&replay->opened[i].attributes);
+        most = MAX_OF(most, *sum);
+    }
+    return most;
+}
+
+static unsigned zen_counters(const struct perf_event_attr *event)
+{
+    bool is_flops = event->type == PERF_TYPE_RAW && (event->config & 0xff) == 0x03;
+    return event->type == PERF_TYPE_SOFTWARE ? 0 : 1 + is_flops;
+}
+
+static unsigned last_level_events(const struct perf_event_attr *event)
+{
+    return event->type == PERF_TYPE_HW_CACHE && (event->config & 0xff) == PERF_COUNT_HW_CACHE_LL;
+}
+
+static unsigned retired_load_events(const struct perf_event_attr *event)
+{
+    return event->type == PERF_TYPE_RAW && (event->config & 0xff) == 0xd1;
+}
+
+static unsigned in_kernel_mode(const struct perf_event_attr *event)
+{
+    return !event->exclude_kernel;
+}
+
+TEST(zen_gets_its_own_events_in_groups_of_five)
+{
+    struct replay *replay = MACHINE(ZEN3);
+    struct measurement run = measured(replay, (struct measuring_request){.repeats = 2});
+    CHECK_EQUAL(most_in_a_group(replay, zen_counters), 5);
+    CHECK_EQUAL(most_in_a_group(replay, in_kernel_mode), 0);
+    CHECK_EQUAL(measurement_value(&run, "ls_dispatch.ld_dispatch"), 0x0129);
+    CHECK_EQUAL(measurement_value(&run, "fp_ret_sse_avx_ops.all"), 0x0f03);
+    CHECK_EQUAL(measurement_value(&run, "page-faults"), PERF_COUNT_SW_PAGE_FAULTS);
+    CU_ASSERT_PTR_NULL(measurement_find(&run, "LLC-loads"));
+    CHECK_EQUAL(measurement_family(&run, FAMILY_SKYLAKE), FAMILY_ZEN3);
+    measurement_free(&run);
+    replay_free(replay);
+}
+
+TEST(intel_groups_respect_the_scarce_registers)
+{
+    struct replay *replay = MACHINE(COFFEE_LAKE);
+    struct measurement run =
+        measured(replay, (struct measuring_request){.repeats = 1,
+                                                    EVENTS("LLC-loads", "LLC-load-misses",
+                                                           "LLC-stores", "r01d1", "r40d1", "r08d1",
+                                                           "r10d1", "mem_load_retired.l3_miss")});
+    CHECK_EQUAL(most_in_a_group(replay, last_level_events), 2);
+    CHECK_EQUAL(most_in_a_group(replay, retired_load_events), 4);
+    CHECK_EQUAL(replay->runs, 3);
+    CHECK_EQUAL(measurement_value(&run, "mem_load_retired.l3_miss"), 0x20d1);
+    measurement_free(&run);
+    replay_free(replay);
+}
+
+TEST(another_cpu_gets_the_generic_events)
+{
+    struct replay *replay = MACHINE(CPU("GenuineIntel", 6, 63));
+    replay->unsupported = PERF_COUNT_HW_CACHE_MISSES;
+    struct measurement run = measured(replay, (struct measuring_request){.repeats = 1});
+    for (int i = 0; i < replay->open_count; i++) {
+        CU_ASSERT(replay->opened[i].attributes.type != PERF_TYPE_RAW);
+    }
+    CHECK_EQUAL(measurement_value(&run, "L1-dcache-load-misses"), 0x10000);
+    CHECK_EQUAL(measurement_find(&run, "cache-misses")->state, COUNT_NOT_SUPPORTED);
+    measurement_free(&run);
+    replay_free(replay);
+}
+
+TEST(a_group_that_does_not_fit_is_split_and_run_again)
+{
+    for (int opens = 0; opens <= 1; opens++) {
+        struct replay *replay = MACHINE(COFFEE_LAKE);
+        *(opens ? &replay->largest_scheduled : &replay->largest_group) = 2;
+        struct measurement run =
+            measured(replay, (struct measuring_request){.repeats = 1,
+                                                        EVENTS("r11", "r12", "r13", "r14", "r15")});
+        REQUIRE(run.event_count == 5);
+        for (size_t i = 0; i < run.event_count; i++) {
+            CHECK_EQUAL(run.events[i].value, 0x11 + i);
+        }
+        measurement_free(&run);
+        replay_free(replay);
+    }
+}
+
+TEST(repeats_give_the_median_and_the_spread)
+{
+    struct replay *replay = MACHINE(ZEN3);
+    replay->replies = (const struct counter_reply[]){{1100, 9, 9}, {900, 9, 9}, {1000, 9, 9}};
+    replay->reply_count = 3;
+    struct measurement run = measured(replay, (struct measuring_request){EVENTS("cycles")});
+    CHECK_EQUAL(run.events[0].value, 1000);
+    CU_ASSERT_DOUBLE_EQUAL(run.events[0].spread, 0.1, 1e-12);
+    measurement_free(&run);
+    replay_free(replay);
+}
+
+TEST(an_event_that_is_multiplexed_even_alone_is_scaled_and_flagged)
+{
+    struct replay *replay = MACHINE(ZEN3);
+    replay->replies = (const struct counter_reply[]){{5, 1000, 500}, {30, 1000, 20}, {0, 1000, 0}};
+    replay->reply_count = 3;
+    struct measurement run =
+        measured(replay, (struct measuring_request){.repeats = 1, EVENTS("cycles", "branches")});
+    CHECK_EQUAL(run.events[0].value, 30 * 1000 / 20);
+    CHECK_EQUAL(run.events[1].state, COUNT_NOT_COUNTED);
+    REQUIRE(run.doubt_count == 1);
+    CU_ASSERT_STRING_EQUAL(run.doubts[0].kind, "scaled");
+    measurement_free(&run);
+    replay_free(replay);
+}
+
+TEST(a_hybrid_counts_on_its_performance_cores_and_never_scales)
+{
+    struct replay *replay =
+        MACHINE(CPU("GenuineIntel", 6, 151), "sys/bus/event_source/devices/cpu_core/type", "8\n",
+                "sys/bus/event_source/devices/cpu_core/cpus", "0-1000\n");
+    replay->replies = (const struct counter_reply[]){{7, 10, 5}, {7, 10, 5}, {9, 10, 10}};
+    replay->reply_count = 3;
+    struct measurement run =
+        measured(replay, (struct measuring_request){.repeats = 1, EVENTS("instructions", "r0151")});
+    CHECK_EQUAL(replay->opened[1].attributes.config,
+                UINT64_C(8) << 32 | PERF_COUNT_HW_INSTRUCTIONS);
+    CHECK_EQUAL(replay->opened[2].attributes.type, 8);
+    CHECK_EQUAL(run.events[0].value, 7);
+    measurement_free(&run);
+    replay_free(replay);
+
+    struct error error;
+    replay = MACHINE("sys/bus/event_source/devices/cpu_core/type", "8\n",
+                     "sys/bus/event_source/devices/cpu_core/cpus", "1023\n");
+    CU_ASSERT_FALSE(try_measuring(replay, (struct measuring_request){0}, &run, &error));
+    CHECK_CONTAINS(error.message, "performance core");
+    replay_free(replay);
+}
+
+TEST(each_refusal_has_its_own_advice)
+{
+    static const struct {
+        int code;
+        const char *paranoid;
+        const char *status;
+        const char *advice;
+    } refusals[] = {
+        {ENOENT, "2", "Seccomp:\t0", "no hardware counters"},
+        {EACCES, "4", "Seccomp:\t0", "sysctl kernel.perf_event_paranoid=2"},
+        {EPERM, "2", "Seccomp:\t2", "container"},
+        {ENOSYS, "2", "Seccomp:\t2", "container"},
+        {ENOSYS, "2", "Seccomp:\t0", "built without"},
+    };
+    for (size_t i = 0; i < COUNT_OF(refusals); i++) {
+        struct replay *replay = MACHINE("proc/sys/kernel/perf_event_paranoid", refusals[i].paranoid,
+                                        "proc/self/status", refusals[i].status);
+        struct error error = {""};
+        replay->refusal = refusals[i].code;
+        CU_ASSERT_FALSE(counters_are_usable_on(&replay->system, &error));
+        CHECK_CONTAINS(error.message, refusals[i].advice);
+        replay_free(replay);
+    }
+}
+
+TEST(kernel_mode_needs_a_lower_paranoid_level)
+{
+    struct replay *replay = MACHINE("proc/sys/kernel/perf_event_paranoid", "2");
+    struct measuring_request request = {.with_kernel_mode = true, EVENTS("page-faults")};
+    struct measurement run;
+    struct error error;
+    replay->refusal = EACCES;
+    CU_ASSERT_FALSE(try_measuring(replay, request, &run, &error));
+    CHECK_CONTAINS(error.message, "perf_event_paranoid=1");
+    measurement_free(&run);
+    replay_free(replay);
+}

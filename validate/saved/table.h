@@ -1,0 +1,58 @@
+/* The state of reading a table. table.c finds the headings and rows, and table_rows.c reads a row.
+ */
+#ifndef VALIDATE_SAVED_TABLE_H
+#define VALIDATE_SAVED_TABLE_H
+
+#include "validate/saved/cells.h"
+#include "validate/saved/table_cell.h"
+
+enum {
+    MAX_TABLE_LINES = 20000,
+    MAX_TABLE_COLUMNS = 256,
+    NOWHERE = MAX_CELLS
+};
+
+struct table {
+    struct reading *reading;
+    char separator;
+    struct cells row;
+    struct cells heading;
+    struct cells units;
+    bool events_across;
+    const char *scale; /* a line such as "Counts in billions" */
+    const char *title; /* the last line of other text */
+    bool after_gap;
+    size_t first_run; /* of the present block of rows */
+    size_t width;     /* values in each of its rows; 0 before the first */
+};
+
+static inline bool is_by_spaces(const struct table *table)
+{
+    return table->separator == BY_WORDS || table->separator == BY_WIDE_GAPS;
+}
+
+static inline bool is_name(const char *cell)
+{
+    return *cell && table_field_named(cell).kind != FIELD_UNKNOWN;
+}
+
+static inline size_t find_cell(const struct cells *row, size_t from,
+                               bool (*is_wanted)(const char *))
+{
+    for (size_t i = from; i < MIN_OF(row->count, MAX_TABLE_COLUMNS); i++) {
+        if (is_wanted(row->cell[i])) {
+            return i;
+        }
+    }
+    return NOWHERE;
+}
+
+static inline bool is_word(const char *cell)
+{
+    return *cell && !table_is_value(cell) && !table_is_share(cell) && *cell != '#';
+}
+
+bool read_variant_row(struct table *table);
+bool read_event_row(struct table *table, size_t name_at);
+
+#endif

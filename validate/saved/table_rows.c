@@ -1,0 +1,216 @@
+#include "validate/saved/table.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static struct table_field field_for(const struct table *table, const char *name, const char *unit)
+{
+    struct table_field field = table_field_named(name);
+    if (!field.unit[0]) {
+        table_field_take_unit(&field, unit);
+    }
+    if (!field.unit[0] && table->scale && field.kind <= FIELD_EVENT) {
+        table_field_take_unit(&field, table->scale);
+    }
+    return field;
+}
+
+struct label {
+    char text[128];
+};
+
+static void add_to_label(struct label *label, const char *cell)
+{
+    size_t length = strlen(label->text);
+    if (*cell && !(table_is_value(cell) && !amount_length(cell))) {
+        snprintf(label->text + length, sizeof label->text - length, "%s%s", length ? " " : "",
+                 cell);
+    }
+}
+
+static struct measurement *start_run(struct table *table, const char *label)
+{
+    struct measurement *run = reading_start_run(table->reading, TOOL_TABLE);
+    bool ok = run && (!*label || reading_keep(table->reading, &run->label, label, strlen(label)));
+    return ok ? run : NULL;
+}
+
+static bool refuse_width(const struct table *table, size_t cells, size_t expected)
+{
+    return FAIL(table->reading->error,
+                "this row has %zu cells where %zu were expected; put tabs between the cells, and "
+                "n/a where there is no value",
+                cells, expected);
+}
+
+bool read_variant_row(struct table *table)
+{
+    const struct cells *row = &table->row;
+    const struct cells *heading = &table->heading;
+
+    if (row->count > heading->count || (is_by_spaces(table) && row->count < heading->count)) {
+        return refuse_width(table, row->count, heading->count);
+    }
+    bool is_label[MAX_TABLE_COLUMNS];
+    struct label label = {""};
+    const size_t first_name = find_cell(heading, 0, is_name);
+    for (size_t i = 0; i < heading->count; i++) {
+        is_label[i] = !is_name(heading->cell[i]) &&
+                      (i < first_name || !heading->cell[i][0] || is_word(cell_at(row, i)));
+        add_to_label(&label, is_label[i] ? cell_at(row, i) : "");
+    }
+    if (event_name_in(label.text, "total sum average mean")) {
+        return true;
+    }
+    struct measurement *run = start_run(table, label.text);
+    for (size_t i = 0; run && i < heading->count; i++) {
+        struct table_field field = field_for(table, heading->cell[i], cell_at(&table->units, i));
+        if (!is_label[i] && !table_put(table->reading, run, &field, cell_at(row, i))) {
+            return false;
+        }
+    }
+    return run != NULL;
+}
+
+/* The heading above a cell of a row of one event. With spaces between, it may lack its corner. */
+static const char *heading_over(const struct table *table, size_t column)
+{
+
+    bool has_corner = event_name_in(cell_at(&table->heading, 0), "event counter metric name");
+    bool shifted =
+        is_by_spaces(table) && !has_corner && table->heading.count + 1 == table->row.count;
+    return column == 0 && shifted ? "" : cell_at(&table->heading, column - shifted);
+}
+
+static bool heads_values(const char *heading)
+{
+    return event_name_in(table_field_named(heading).name, "value values count counts total");
+}
+
+static bool heads_remarks(const char *heading)
+{
+    return event_name_in(heading, "unit units note notes comment comments description id # no "
+                                  "stddev spread error change difference diff ratio speedup");
+}
+
+/* The run of this block that has the label or, with no label, that stands at this position. */
+static struct measurement *run_for(struct table *table, const char *label, size_t position)
+{
+    struct saved_report *report = table->reading->report;
+    for (size_t i = table->first_run; i < report->run_count; i++) {
+        const char *other = report->runs[i].label;
+        if (*label ? other && strcmp(other, label) == 0 : i == table->first_run + position) {
+            return &report->runs[i];
+        }
+    }
+    return start_run(table, *label || !table->title ? label : table->title);
+}
+
+/* A block of rows ends where, after a gap, its first event comes again. */
+static void notice_new_block(struct table *table, const struct table_field *field)
+{
+    const struct saved_report *report = table->reading->report;
+    if (table->after_gap && table->first_run < report->run_count) {
+        const struct measurement *run = &report->runs[table->first_run];
+        bool repeats = field->kind == FIELD_ELAPSED
+                           ? !isnan(run->elapsed)
+                           : field->kind != FIELD_RATE && measurement_find(run, field->name);
+        table->first_run = repeats ? report->run_count : table->first_run;
+        table->width = repeats ? 0 : table->width;
+    }
+    table->after_gap = false;
+}
+
+/* "cycles,1,234,567" is one count or three. */
+static bool may_be_one_count(const struct table *table, size_t name_at)
+{
+    const struct cells *row = &table->row;
+    bool may = table->separator == ',' && !table->heading.count && row->count > name_at + 2 &&
+               strlen(row->cell[name_at + 1]) <= 3;
+    for (size_t i = name_at + 2; may && i < row->count; i++) {
+        may = strlen(row->cell[i]) == 3 && number_length(row->cell[i]) == 3;
+    }
+    return may;
+}
+
+/* The cells before the name, as in "variant, event, value", and the unit in a cell of its own. */
+static struct label label_of_row(const struct table *table, size_t name_at, const char **unit)
+{
+    struct label label = {""};
+    for (size_t i = 0; i < table->row.count; i++) {
+        const char *cell = table->row.cell[i];
+        if (event_name_in(heading_over(table, i), "unit units") ||
+            (i > name_at && !table->heading.count && is_word(cell))) {
+            *unit = cell;
+        } else if (i < name_at && is_word(cell) && !heads_remarks(heading_over(table, i))) {
+            add_to_label(&label, cell);
+        }
+    }
+    return label;
+}
+
+static bool holds_value(const struct table *table, size_t column, size_t name_at)
+{
+    const char *heading = heading_over(table, column);
+    const char *cell = table->row.cell[column];
+    if (column == name_at || heads_remarks(heading) ||
+        (*cell == '#' && !table_is_share(cell) && !table_is_value(cell))) {
+        return false;
+    }
+    if (column < name_at) {
+        return *heading && table_is_value(cell);
+    }
+    /* Words with no digit in them are remarks, unless they stand where the first value should. */
+    if (is_word(cell) && column > name_at + 1 && (!*heading || !strpbrk(cell, "0123456789"))) {
+        return false;
+    }
+    return *cell || (*heading && !heads_values(heading));
+}
+
+/* Without a heading, or with spaces between cells, a missing value would shift the others. */
+static bool check_width(struct table *table, size_t values)
+{
+    const size_t headings = table->heading.count;
+    table->width = table->width ? table->width : values;
+    if (headings > table->row.count && is_by_spaces(table) &&
+        !heads_remarks(table->heading.cell[headings - 1])) {
+        return refuse_width(table, table->row.count, headings);
+    }
+    return (headings && !is_by_spaces(table)) || values == table->width ||
+           refuse_width(table, values + 1, table->width + 1);
+}
+
+bool read_event_row(struct table *table, size_t name_at)
+{
+    const struct cells *row = &table->row;
+    const char *unit = "";
+    const struct label row_label = label_of_row(table, name_at, &unit);
+    if (may_be_one_count(table, name_at)) {
+        return FAIL(table->reading->error, "are these several counts, or one with commas in it? "
+                                           "Add a heading row, or put the count in quotes");
+    }
+    struct table_field named = table_field_named(row->cell[name_at]);
+    notice_new_block(table, &named);
+    struct measurement *run = NULL;
+    size_t values = 0;
+    bool after_count = false;
+    for (size_t i = 0; i < row->count; i++) {
+        const char *heading = heading_over(table, i);
+        bool is_rate_of_last = after_count && table_is_share(row->cell[i]);
+        if (!holds_value(table, i, name_at) || (!row->cell[i][0] && strcasestr(heading, "rate"))) {
+            continue;
+        }
+        if (!is_rate_of_last && table->heading.count && !*heading) {
+            return refuse_width(table, row->count, table->heading.count);
+        }
+        struct label label = row_label;
+        add_to_label(&label, heads_values(heading) ? "" : heading);
+        struct table_field field = field_for(table, row->cell[name_at], *unit ? unit : heading);
+        run = is_rate_of_last ? run : run_for(table, label.text, values++);
+        if (!run || !table_put(table->reading, run, &field, row->cell[i])) {
+            return false;
+        }
+        after_count = !table_is_share(row->cell[i]);
+    }
+    return check_width(table, values);
+}
