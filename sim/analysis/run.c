@@ -54,9 +54,8 @@ bool run_simulation(struct source *source, const struct machine *machine,
     if (!simulator) {
         return false;
     }
-    bool ran = options->sample
-                   ? run_sampled(source, simulator, machine, options->watcher, result, error)
-                   : run_exactly(source, simulator, machine, options, result, error);
+    bool ran = options->sample ? run_sampled(source, simulator, machine, options, result, error)
+                               : run_exactly(source, simulator, machine, options, result, error);
     for (enum level_id id = 0; ran && id < LEVEL_COUNT; id++) {
         result->dirty_lines[id] = simulator_dirty_lines(simulator, id);
     }

@@ -12,6 +12,7 @@ struct run_options {
     uint64_t warmup;    /* accesses simulated but not counted */
     uint64_t limit;     /* accesses simulated after those; 0 for all */
     const char *region; /* count only inside regions of this name */
+    double effort;      /* of sampling, as a share of the usual; 0 means all of it */
     struct observer *observer;
     struct watcher *watcher;
 };

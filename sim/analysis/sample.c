@@ -37,6 +37,7 @@ struct sampler {
     struct run_result *result;
     struct error *error;
     struct source_totals totals;
+    double budget;
     uint64_t head;
     struct counts scratch;
     struct rates rates[LEVEL_COUNT];
@@ -79,7 +80,7 @@ static bool run_head(struct sampler *sampler)
             return false;
         }
     } while (sampler->head < total / 6 && !has_turned_over(sampler->machine, counts) &&
-             effort_of(counts, sampler->head) < EFFORT_BUDGET / 4);
+             effort_of(counts, sampler->head) < sampler->budget / 4);
     return true;
 }
 
@@ -89,7 +90,7 @@ static struct plan plan_windows(const struct sampler *sampler)
     double head = (double)sampler->head;
     double rest = (double)sampler->totals.accesses - head;
     double spent = effort_of(counts, sampler->head);
-    double affordable = MAX_OF(EFFORT_BUDGET - spent, EFFORT_BUDGET / 2) * head / spent;
+    double affordable = MAX_OF(sampler->budget - spent, sampler->budget / 2) * head / spent;
     double allowed = MIN_OF(affordable, rest / 2);
     double warmup = allowed / FEWEST_WINDOWS / 2;
     if (has_turned_over(sampler->machine, counts)) {
@@ -214,13 +215,14 @@ static bool sample(struct sampler *sampler)
 }
 
 bool run_sampled(struct source *source, struct simulator *simulator, const struct machine *machine,
-                 struct watcher *watcher, struct run_result *result, struct error *error)
+                 const struct run_options *options, struct run_result *result, struct error *error)
 {
     struct sampler sampler = {
         .source = source,
         .simulator = simulator,
         .machine = machine,
-        .watcher = watcher,
+        .watcher = options->watcher,
+        .budget = EFFORT_BUDGET * (options->effort > 0 ? options->effort : 1),
         .result = result,
         .error = error,
     };

@@ -8,6 +8,6 @@
 
 /* The simulator must be new, and counting into result->counts. */
 bool run_sampled(struct source *source, struct simulator *simulator, const struct machine *machine,
-                 struct watcher *watcher, struct run_result *result, struct error *error);
+                 const struct run_options *options, struct run_result *result, struct error *error);
 
 #endif

@@ -6,6 +6,7 @@ import shlex
 import unittest
 
 from support import SOURCE, CommandTest, level
+from tracing import needs_tracer
 
 TRANSPOSE = SOURCE / "docs" / "data" / "transpose.tsv"
 MATMUL = SOURCE / "docs" / "data" / "matmul.tsv"
@@ -60,8 +61,8 @@ class Terms(LedgerTest):
         self.assertIsNone(row(report, "LLC-loads")["unexplained"])
 
     def test_a_machine_with_one_mechanism_has_one_term(self):
-        # Next-line prefetch on a miss fetches every other line of a sweep.
-        machine = ("--cache", "32K,8,64", "--set", "L1D.prefetch=next-line")
+        # Each miss brings the other line of its pair.
+        machine = ("--cache", "32K,8,64", "--set", "L1D.prefetch=adjacent-line")
         kernel = ("--kernel", "stride:lines=64,stride=64,reps=1")
         report = self.against("L1D_CACHE_MISS_LD 40", *machine, *kernel)
         misses = row(report, "L1D_CACHE_MISS_LD")
@@ -199,7 +200,7 @@ class Counters(LedgerTest):
         try:
             return self.validate("--ideal", "--events", "page-faults", *arguments)
         except AssertionError as failure:
-            for excuse in ["perf_event_paranoid", "container", "without perf", "Valgrind"]:
+            for excuse in ["perf_event_paranoid", "container", "without perf"]:
                 if excuse in str(failure):
                     self.skipTest(excuse)
             raise
@@ -213,6 +214,7 @@ class Counters(LedgerTest):
         self.assertEqual(fresh["simulated"], 2 * 3 * 65536 * 8 // 4096)
         self.assertAlmostEqual(fresh["measured"] / fresh["simulated"], 1, delta=0.2)
 
+    @needs_tracer
     def test_a_program_is_run_once_for_each_repeat_and_once_to_trace_it(self):
         report = self.count("--repeat", "2", "--", "sh", "-c", "echo x >> runs; echo noise")
         self.assertEqual((self.folder / "runs").read_text(), "x\n" * 3)

@@ -16,6 +16,10 @@ enum {
     MOST_JOBS = MAX_VARIANTS * (MAX_STEPS + 1),
 };
 
+/* With many steps each is sampled more thinly, so that the wait grows more slowly than they do. */
+#define STEPS_AT_FULL_EFFORT 8
+#define LEAST_EFFORT 0.25
+
 struct job {
     struct stages *stages;
     struct step *step;
@@ -29,6 +33,7 @@ struct work {
     struct job jobs[MOST_JOBS];
     size_t job_count;
     size_t step_count; /* of jobs and of other sources together */
+    double effort;
     atomic_size_t next_job;
     atomic_size_t steps_done;
     atomic_bool failed;
@@ -81,6 +86,7 @@ static bool simulate_step(struct work *work, struct source *source, const struct
     if (!choose_run(work->request, source, &run, error)) {
         return false;
     }
+    run.effort = work->effort;
     run.watcher = watched ? &work->watcher : NULL;
     bool ok =
         run_simulation(source, &job->step->machine, &run, &result, error) &&
@@ -198,6 +204,7 @@ static bool simulate_sources(struct work *work, struct comparison *comparison, s
         stages_plan(stages, comparison->machine, !comparison->only_times);
         work->step_count += stages->count;
     }
+    work->effort = fmin(1, fmax(LEAST_EFFORT, STEPS_AT_FULL_EFFORT / (double)work->step_count));
     for (size_t i = 0; i < sources; i++) {
         struct variant *variant = &comparison->variants[i];
         if (variant->kernel) {
