@@ -47,7 +47,7 @@ AS_IF([test "$have_libpfm" = yes],
 AM_CONDITIONAL([X86_64], [test "$host_cpu" = x86_64])
 AM_CONDITIONAL([AARCH64], [test "$host_cpu" = aarch64])
 
-AC_CONFIG_FILES([Makefile])
+AC_CONFIG_FILES([Makefile cpucachesim.pc:sim/library/cpucachesim.pc.in])
 AC_OUTPUT
 
 AS_IF([test -n "$cachesim_lacks"], [AC_MSG_NOTICE([this build lacks:$cachesim_lacks])])
