@@ -124,7 +124,7 @@ static struct access some_access(struct author *author, bool aligned)
         access.size = MIN_OF(access.size, author->line);
         access.address -= access.address % access.size;
     } else if (one_in(dice, 8)) {
-        access.size = between(dice, 1, 3 * author->line);
+        access.size = between(dice, 1, MIN_OF(3 * author->line, MAX_ACCESS_SIZE));
     }
     return access;
 }
@@ -222,7 +222,7 @@ static void write_program_loop(struct author *author)
     size_t data_streams = loop.length;
     loop.length =
         between(dice, (int64_t)data_streams, MIN_OF(8 * (int64_t)data_streams, MAX_LOOP_STREAMS));
-    for (size_t i = loop.length; i-- > data_streams;) {
+    for (size_t i = data_streams; i < loop.length; i++) {
         loop.accesses[i] = (struct access){.kind = ACCESS_FETCH, .site = i};
         loop.strides[i] = 0;
         size_t other = random_below(dice, i + 1);
