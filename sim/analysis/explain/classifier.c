@@ -124,7 +124,7 @@ ALWAYS_INLINE bool classify_one(struct classifier *classifier, const struct outc
     if (UNLIKELY(history_is_full(&shadow->history)) && !history_renumber(&shadow->history)) {
         return false;
     }
-    uint32_t *stamp = history_stamp(&shadow->history, outcome->line);
+    uint32_t *stamp = line_table_at(&shadow->history.stamps, outcome->line);
     if (UNLIKELY(!stamp)) {
         return false;
     }

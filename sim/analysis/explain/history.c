@@ -1,7 +1,5 @@
 #include "sim/analysis/explain/history.h"
 
-#include "trace/base/grow.h"
-
 #include <stdlib.h>
 
 /* Renumbering visits every line, so it has to last for several uses of each. */
@@ -14,18 +12,8 @@ enum {
 
 void history_free(struct history *history)
 {
-    flat_map_free(&history->chunk_of);
-    free(history->stamps);
+    line_table_free(&history->stamps);
     free(history->latest);
-}
-
-uint32_t history_add_chunk(struct history *history, uint64_t line)
-{
-    size_t chunks = history->chunk_of.count + 1;
-    bool added = chunks * CHUNK_LINES < MOST_STAMPS / 2 &&
-                 GROW(history->stamps, history->stamp_capacity, chunks * CHUNK_LINES) &&
-                 flat_map_put(&history->chunk_of, line / CHUNK_LINES, chunks);
-    return added ? chunks : 0;
 }
 
 /* Returns the stamp that comes after them. `starts` has room for each word of the bitmap. */
@@ -36,13 +24,13 @@ static uint32_t close_gaps(struct history *history, uint32_t *starts)
         starts[word] = next;
         next += __builtin_popcountll(history->latest[word]);
     }
-    for (size_t i = 0; i < history->chunk_of.count * CHUNK_LINES; i++) {
-        uint32_t stamp = history->stamps[i];
+    for (size_t i = 0; i < line_table_size(&history->stamps); i++) {
+        uint32_t stamp = history->stamps.values[i];
         if (stamp >= history->horizon) {
             uint64_t earlier = history->latest[stamp / 64] & ((UINT64_C(1) << stamp % 64) - 1);
-            history->stamps[i] = starts[stamp / 64] + __builtin_popcountll(earlier);
+            history->stamps.values[i] = starts[stamp / 64] + __builtin_popcountll(earlier);
         } else if (stamp != STAMP_NEVER) {
-            history->stamps[i] = STAMP_FORGOTTEN;
+            history->stamps.values[i] = STAMP_FORGOTTEN;
         }
     }
     return next;
@@ -50,7 +38,7 @@ static uint32_t close_gaps(struct history *history, uint32_t *starts)
 
 bool history_renumber(struct history *history)
 {
-    uint64_t wanted = FEWEST_STAMPS + history->chunk_of.count * CHUNK_LINES * STAMPS_PER_LINE;
+    uint64_t wanted = FEWEST_STAMPS + line_table_size(&history->stamps) * STAMPS_PER_LINE;
     uint32_t end = MIN_OF(wanted, MOST_STAMPS);
     uint64_t *latest = calloc(end / 64, sizeof *latest);
     uint32_t *starts = calloc(history->end / 64 + 1, sizeof *starts);

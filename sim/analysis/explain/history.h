@@ -4,21 +4,17 @@
 #ifndef SIM_ANALYSIS_EXPLAIN_HISTORY_H
 #define SIM_ANALYSIS_EXPLAIN_HISTORY_H
 
-#include "trace/base/compiler.h"
-#include "trace/base/flat_map.h"
+#include "sim/analysis/explain/line_table.h"
 
 enum {
     STAMP_NEVER,     /* the line has not been seen */
     STAMP_FORGOTTEN, /* it has, but it has no place in the order */
     FIRST_STAMP,
-    CHUNK_LINES = 16,
 };
 
 /* All zeros is an empty history. */
 struct history {
-    struct flat_map chunk_of; /* neighbouring lines share an entry: their chunk's number plus 1 */
-    uint32_t *stamps;
-    size_t stamp_capacity;
+    struct line_table stamps;
     uint64_t *latest;
     uint32_t now;     /* the next stamp */
     uint32_t end;     /* the stamps run out here */
@@ -31,21 +27,9 @@ void history_free(struct history *history);
  * Call it whenever history_is_full. False when memory runs out. */
 bool history_renumber(struct history *history);
 
-uint32_t history_add_chunk(struct history *history, uint64_t line);
-
 ALWAYS_INLINE bool history_is_full(const struct history *history)
 {
     return history->now == history->end;
-}
-
-/* Valid until the next call. NULL when memory runs out. */
-ALWAYS_INLINE uint32_t *history_stamp(struct history *history, uint64_t line)
-{
-    uint32_t chunk = flat_map_get(&history->chunk_of, line / CHUNK_LINES);
-    if (UNLIKELY(!chunk)) {
-        chunk = history_add_chunk(history, line);
-    }
-    return chunk ? &history->stamps[(size_t)(chunk - 1) * CHUNK_LINES + line % CHUNK_LINES] : NULL;
 }
 
 ALWAYS_INLINE void history_retire(struct history *history, uint32_t stamp)

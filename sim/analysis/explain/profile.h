@@ -1,0 +1,58 @@
+/* The observer that gathers all that an explanation rests on, in one simulation.
+ *
+ * Prefetchers hide demand misses without saving any traffic, so it also counts "fetches": the data
+ * lines that a level brought in because they were needed. Those are its demand misses, its own
+ * prefetches at the moment of their first use, and the misses of prefetches from above. */
+#ifndef SIM_ANALYSIS_EXPLAIN_PROFILE_H
+#define SIM_ANALYSIS_EXPLAIN_PROFILE_H
+
+#include "sim/analysis/explain/classifier.h"
+#include "sim/analysis/explain/excerpts.h"
+#include "sim/analysis/explain/reuse.h"
+#include "sim/analysis/run.h"
+
+enum {
+    TIMELINE_ROWS = 64,
+    TIMELINE_COLUMNS = 128,
+};
+
+struct array_profile {
+    double misses[LEVEL_COUNT][MISS_CLASSES];
+    double fetches[LEVEL_COUNT][MISS_CLASSES];
+    double lines;      /* different ones that L1D fetched */
+    double used_bytes; /* of L1D's fetches, before they left it */
+    uint64_t lowest;   /* of the addresses that L1D fetched for */
+    uint64_t highest;
+};
+
+struct level_profile {
+    struct excerpts fetches;
+    struct excerpts evictions;
+    double timeline[TIMELINE_COLUMNS][TIMELINE_ROWS]; /* fetches by time and group of sets */
+    uint32_t set_shift;                               /* from a set to its row */
+};
+
+struct profile {
+    struct array_profile *arrays; /* by id; it may end before the catalog does */
+    size_t array_count;
+    struct level_profile levels[LEVEL_COUNT];
+    struct line_table fetches_of_line; /* at L1D, by virtual line, without weights */
+    struct reuse reuse;
+    uint64_t time;       /* L1D look-ups that were simulated and counted */
+    uint32_t time_shift; /* from that to a column of the timelines */
+};
+
+/* Runs the simulation. Free the result and the profile, which must start as all zeros, whether or
+ * not it succeeds. */
+bool profile_run(struct source *source, const struct machine *machine,
+                 const struct run_options *options, struct run_result *result,
+                 struct profile *profile, struct error *error);
+void profile_free(struct profile *profile);
+
+static inline double sum_of_classes(const double counts[MISS_CLASSES])
+{
+    return counts[MISS_COLD] + counts[MISS_CAPACITY] + counts[MISS_CONFLICT] +
+           counts[MISS_COHERENCE];
+}
+
+#endif

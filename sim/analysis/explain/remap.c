@@ -1,0 +1,157 @@
+#include "sim/analysis/explain/remap.h"
+
+#include "trace/batcher.h"
+
+#include <stdlib.h>
+
+/* Each move has its own value in the top bits of an address, which no set index reads. */
+enum {
+    PLACE_SHIFT = 58
+};
+
+struct remapped {
+    struct source source;
+    struct source *original;
+    const struct remapping *remapping;
+};
+
+struct remapper {
+    struct sink sink;
+    const struct remapping *remapping;
+    struct batcher batcher;
+};
+
+/* Addresses that all move by the same distance. */
+struct stretch {
+    uint64_t first;
+    uint64_t last;
+    uint64_t distance;
+};
+
+static void narrow(struct stretch *stretch, uint64_t first, uint64_t last)
+{
+    stretch->first = MAX_OF(stretch->first, first);
+    stretch->last = MIN_OF(stretch->last, last);
+}
+
+static struct stretch stretch_around(const struct remapping *remapping, uint64_t address)
+{
+    struct stretch stretch = {0, UINT64_MAX, 0};
+    for (size_t i = 0; i < remapping->count; i++) {
+        const struct move *move = &remapping->moves[i];
+        if (address < move->first) {
+            narrow(&stretch, 0, move->first - 1);
+        } else if (address > move->last) {
+            narrow(&stretch, move->last + 1, UINT64_MAX);
+        } else {
+            narrow(&stretch, move->first, move->last);
+            stretch.distance = ((uint64_t)(i + 1) << PLACE_SHIFT) + move->shift;
+            if (move->row) {
+                uint64_t rows = (address - move->first) / move->row;
+                uint64_t start = move->first + rows * move->row;
+                narrow(&stretch, start, start + MIN_OF(move->row - 1, UINT64_MAX - start));
+                stretch.distance += rows * move->pad;
+            }
+            break;
+        }
+    }
+    return stretch;
+}
+
+static uint64_t steps_within(struct stretch stretch, uint64_t address, int64_t stride)
+{
+    uint64_t room = stride < 0 ? address - stretch.first : stretch.last - address;
+    uint64_t step = stride < 0 ? -(uint64_t)stride : (uint64_t)stride;
+    if (room < step) {
+        return 0;
+    }
+    return step ? room / step : UINT64_MAX;
+}
+
+/* Cuts the loop wherever one of its streams enters another stretch. */
+static bool remap_loop(struct remapper *remapper, const struct run *loop)
+{
+    struct access accesses[MAX_LOOP_STREAMS];
+    for (uint64_t done = 0; done < loop->iterations;) {
+        uint64_t steps = loop->iterations - done - 1;
+        for (size_t i = 0; i < loop->length; i++) {
+            accesses[i] = run_access(loop, done, i);
+            struct stretch stretch = stretch_around(remapper->remapping, accesses[i].address);
+            uint64_t within = steps_within(stretch, accesses[i].address, loop->strides[i]);
+            steps = MIN_OF(steps, within);
+            accesses[i].address += stretch.distance;
+        }
+        struct run part = {accesses, loop->strides, loop->length, steps + 1};
+        if (!batcher_add_run(&remapper->batcher, &part)) {
+            return false;
+        }
+        done += part.iterations;
+    }
+    return true;
+}
+
+static bool remap_plain(struct remapper *remapper, const struct run *run)
+{
+    for (size_t i = 0; i < run->length; i++) {
+        struct access access = run->accesses[i];
+        access.address += stretch_around(remapper->remapping, access.address).distance;
+        if (!batcher_add(&remapper->batcher, access)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool take_batch(struct sink *sink, const struct batch *batch, struct error *error)
+{
+    struct remapper *remapper = (struct remapper *)sink;
+    remapper->batcher.error = error;
+    for (const struct run *run = batch->runs; run < batch->runs + batch->run_count; run++) {
+        if (!(run->iterations > 1 ? remap_loop(remapper, run) : remap_plain(remapper, run))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool take_marker(struct sink *sink, const struct marker *marker, struct error *error)
+{
+    struct remapper *remapper = (struct remapper *)sink;
+    remapper->batcher.error = error;
+    return batcher_add_marker(&remapper->batcher, marker);
+}
+
+static bool play(struct source *source, uint64_t from, uint64_t to, struct sink *sink,
+                 struct error *error)
+{
+    struct remapped *remapped = (struct remapped *)source;
+    struct remapper remapper = {{take_batch, take_marker}, remapped->remapping, {0}};
+    batcher_start(&remapper.batcher, sink, error);
+    return remapped->original->play(remapped->original, from, to, &remapper.sink, error) &&
+           batcher_flush(&remapper.batcher);
+}
+
+static bool measure(struct source *source, struct source_totals *totals, struct error *error)
+{
+    struct source *original = ((struct remapped *)source)->original;
+    return original->measure(original, totals, error);
+}
+
+static void destroy(struct source *source)
+{
+    free(source);
+}
+
+struct source *remap_source(struct source *original, const struct remapping *remapping)
+{
+    struct remapped *remapped = malloc(sizeof *remapped);
+    if (!remapped) {
+        return NULL;
+    }
+    *remapped = (struct remapped){
+        .source = {play, measure, destroy, .format = original->format, .progress = -1},
+        .original = original,
+        .remapping = remapping,
+    };
+    return &remapped->source;
+}

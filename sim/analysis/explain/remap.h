@@ -1,0 +1,31 @@
+/* A source with some of its memory laid out differently, as if the program had been changed. */
+#ifndef SIM_ANALYSIS_EXPLAIN_REMAP_H
+#define SIM_ANALYSIS_EXPLAIN_REMAP_H
+
+#include "trace/source.h"
+
+enum {
+    MOST_MOVES = 16
+};
+
+/* The addresses first to last go to a place of their own, `shift` bytes further on in their sets.
+ * Unless `row` is 0, `pad` bytes are left free after every `row` bytes. */
+struct move {
+    uint64_t first;
+    uint64_t last;
+    uint64_t shift;
+    uint64_t row;
+    uint64_t pad;
+};
+
+/* Where moves overlap, the earlier one counts. */
+struct remapping {
+    struct move moves[MOST_MOVES];
+    size_t count;
+};
+
+/* Both arguments are borrowed, and the original must be able to seek. Markers pass unchanged, so
+ * moved arrays lose their names. NULL when memory runs out. */
+struct source *remap_source(struct source *original, const struct remapping *remapping);
+
+#endif
