@@ -176,6 +176,7 @@ static void put_array(struct writer arrays, const struct summary *summary, uint3
 {
     const struct run_result *result = summary->result;
     struct writer row = add_row(arrays, id ? result->catalog.arrays[id].name : "(other)");
+    put_count(row, "id", id);
     struct writer levels = put_part(row, "levels", json_array());
     for (enum level_id level = 0; level < LEVEL_COUNT; level++) {
         if (summary->machine->levels[level].present) {

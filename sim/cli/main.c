@@ -29,8 +29,9 @@ static const struct command {
     const char *name;
     int (*run)(int argc, char **argv);
 } commands[] = {
-    {"trace", trace_command}, {"validate", sibling_command}, {"probe", sibling_command},
-    {"list", list_command},   {"learn", learn_command},      {"steps", steps_command},
+    {"trace", trace_command},   {"explain", explain_command}, {"validate", sibling_command},
+    {"probe", sibling_command}, {"list", list_command},       {"learn", learn_command},
+    {"steps", steps_command},
 };
 
 int main(int argc, char **argv)

@@ -5,7 +5,7 @@
 
 /* An array's refetches matter if they reach all of these. */
 #define LEAST_REFETCHES 3
-#define LEAST_FETCHES_PER_LINE 1.5
+#define LEAST_FETCHES_PER_LINE 2
 #define LEAST_SHARE_OF_FETCHES (1.0 / MOST_ARRAYS_FOUND)
 #define LEAST_SHARE_OF_ACCESSES 0.005
 
@@ -16,6 +16,7 @@ struct judge {
     const struct profile *profile;
     const struct machine *machine;
     const struct run_result *result;
+    struct findings *findings;
     double accesses;
     double fetches[LEVEL_COUNT];
 };
@@ -49,8 +50,8 @@ struct finding finding_measure(const struct profile *profile, const struct machi
      * waste, and not the loop's. */
     double first_line = machine->levels[LEVEL_L1D].line;
     double line = machine->levels[level].line;
-    double needed = fmin(finding.fetches, sum_of_classes(counts->fetches[LEVEL_L1D]) *
-                                              fmax(1, first_line / line));
+    double needed = fmin(finding.fetches,
+                         sum_of_classes(counts->fetches[LEVEL_L1D]) * fmax(1, first_line / line));
     double lines = counts->lines * first_line / line;
     lines = line > first_line ? fmax(lines, classes[MISS_COLD]) : lines;
     finding.fetches_per_line = needed > 0 ? needed / lines : NAN;
@@ -66,13 +67,23 @@ static bool matters(const struct judge *judge, const struct finding *finding)
            finding->refetches >= LEAST_SHARE_OF_ACCESSES * judge->accesses;
 }
 
-/* Scattered pages crowd some sets by chance, which no loop can help. */
-static bool crowds_sets(const struct machine *machine, const struct finding *finding)
+static bool is_at_fault(const struct findings *findings, uint32_t array)
 {
-    uint32_t reached = finding->pattern.sets;
-    bool reaches_few = reached > 0 && reached <= level_sets(&machine->levels[finding->level]) / 2;
+    for (size_t i = 0; i < findings->count; i++) {
+        if (findings->all[i].array == array && findings->all[i].kind == FINDING_THRASHING) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Scattered pages crowd some sets by chance, which is no fault of the loop. A stride that crowds
+ * them shows at a nearer level too. */
+static bool crowds_sets(const struct judge *judge, const struct finding *finding)
+{
     return finding->cause == MISS_CONFLICT &&
-           (reaches_few || !pages_scatter_sets(machine, finding->level));
+           (!pages_scatter_sets(judge->machine, finding->level) ||
+            is_at_fault(judge->findings, finding->array));
 }
 
 static enum finding_kind kind_of(const struct judge *judge, const struct finding *finding)
@@ -84,7 +95,7 @@ static enum finding_kind kind_of(const struct judge *judge, const struct finding
     }
     bool hardly_hits = fmin(judge->fetches[LEVEL_L1D], judge->fetches[finding->level]) >=
                        NEARLY_ALL * judge->accesses;
-    return finding->used <= POOR_USE || hardly_hits || crowds_sets(judge->machine, finding)
+    return finding->used <= POOR_USE || hardly_hits || crowds_sets(judge, finding)
                ? FINDING_THRASHING
                : FINDING_STREAMING;
 }
@@ -105,8 +116,9 @@ static int by_importance(const void *left, const void *right)
     return (a->array > b->array) - (a->array < b->array);
 }
 
-static bool judge_level(struct judge *judge, enum level_id level, struct findings *findings)
+static bool judge_level(struct judge *judge, enum level_id level)
 {
+    struct findings *findings = judge->findings;
     const struct profile *profile = judge->profile;
     for (uint32_t array = 0; array < profile->array_count; array++) {
         judge->fetches[level] += sum_of_classes(profile->arrays[array].fetches[level]);
@@ -129,10 +141,10 @@ static bool judge_level(struct judge *judge, enum level_id level, struct finding
 bool findings_make(const struct profile *profile, const struct machine *machine,
                    const struct run_result *result, struct findings *findings)
 {
-    struct judge judge = {profile, machine, result, data_accesses(result), {0}};
+    struct judge judge = {profile, machine, result, findings, data_accesses(result), {0}};
     findings->count = findings->fault_count = 0;
     for (enum level_id id = LEVEL_L1D; id < LEVEL_COUNT; id = machine_level_below(machine, id)) {
-        if (!judge_level(&judge, id, findings)) {
+        if (!judge_level(&judge, id)) {
             return false;
         }
     }

@@ -9,9 +9,9 @@
 #define REGULAR_SHARE 0.4
 
 enum {
-    LOOK_BACK = 4,   /* so many interleaved walks can be told apart */
-    FULL_VOTE = 8,   /* less one for each run in between, so that a stride beats its multiples */
-    LONG_RUN = 64,   /* lines; longer runs are just a walk from end to end */
+    LOOK_BACK = 4, /* so many interleaved walks can be told apart */
+    FULL_VOTE = 8, /* less one for each run in between, so that a stride beats its multiples */
+    LONG_RUN = 64, /* lines; longer runs are just a walk from end to end */
     STEPS_PER_SET = 16,
     MOST_STEPS = 1 << 22,
 };
@@ -90,8 +90,7 @@ static void conclude_stride(const struct stride_search *search, struct pattern *
         return;
     }
     uint64_t run_lines = (search->fetches + search->runs / 2) / search->runs;
-    bool is_regular =
-        search->ballot.most >= REGULAR_SHARE * (FULL_VOTE - 1) * (double)search->runs;
+    bool is_regular = search->ballot.most >= REGULAR_SHARE * (FULL_VOTE - 1) * (double)search->runs;
     if (is_regular && run_lines <= LONG_RUN) {
         pattern->stride = search->ballot.winner;
         pattern->run_lines = run_lines;
@@ -129,7 +128,8 @@ static bool count_sets(const struct machine *machine, const struct level_config 
 static void note_shared(struct pattern *pattern, const struct event *event)
 {
     bool is_first = pattern->shared_size == 0;
-    pattern->shared_first = is_first ? event->address : MIN_OF(pattern->shared_first, event->address);
+    pattern->shared_first =
+        is_first ? event->address : MIN_OF(pattern->shared_first, event->address);
     pattern->shared_last = MAX_OF(pattern->shared_last, event->address + (event->size - 1));
     pattern->shared_size = is_first ? event->size : MIN_OF(pattern->shared_size, event->size);
 }

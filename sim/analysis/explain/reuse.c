@@ -15,7 +15,8 @@ enum {
 typedef int32_t lanes __attribute__((vector_size(LANES * sizeof(int32_t))));
 
 /* The stamps after a line's are all other lines' latest, unless they have been retired. So a tree
- * over the words of the bitmap counts, for each child of a node, those retired in later children. */
+ * over the words of the bitmap counts, for each child of a node, those retired in later children.
+ */
 struct tree_node {
     lanes retired_later[FANOUT / LANES];
 };
@@ -123,7 +124,8 @@ static void find_knees(const struct reuse *reuse, struct miss_curve *curve)
     const struct distance_band *bands = &reuse->bands[band_of(reuse->fewest_lines)];
     for (size_t at = 0; at + 1 < curve->point_count && curve->knee_count < MOST_KNEES; at++) {
         struct knee knee = {.before = curve->points[at].misses};
-        for (; at + 1 < curve->point_count && bands[at].uses > STEEP_BAND * curve->points[at].misses;
+        for (;
+             at + 1 < curve->point_count && bands[at].uses > STEEP_BAND * curve->points[at].misses;
              at++) {
             knee.lines = bands[at].longest + 1;
         }

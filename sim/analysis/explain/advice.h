@@ -1,0 +1,80 @@
+/* Changes that might cure what was found, each tried in a simulation of its own. */
+#ifndef SIM_ANALYSIS_EXPLAIN_ADVICE_H
+#define SIM_ANALYSIS_EXPLAIN_ADVICE_H
+
+#include "kernels/kernel.h"
+#include "sim/analysis/explain/findings.h"
+#include "sim/analysis/explain/remap.h"
+
+enum change_kind {
+    CHANGE_PADDING,
+    CHANGE_OFFSET,
+    CHANGE_TILING,
+    CHANGE_LOOP_ORDER,
+    CHANGE_ELEMENT_SIZE,
+    CHANGE_HUGE_PAGES,
+    CHANGE_KINDS
+};
+
+enum effect {
+    EFFECT_HELPS,
+    EFFECT_PARTIAL, /* better in all, but not at its level */
+    EFFECT_MIXED,   /* better at its level, but worse in all */
+    EFFECT_LITTLE,
+    EFFECT_WORSE,
+    EFFECTS
+};
+
+enum {
+    MOST_TRIALS = 7
+};
+
+/* What is explained, and how it was run. */
+struct subject {
+    struct source *source;
+    const struct kernel_spec *kernel; /* NULL unless the source is one */
+    const struct machine *machine;
+    const struct run_options *options;
+};
+
+struct trial {
+    enum change_kind kind;
+    char change[256]; /* in words, as a command: "pad each row by 64 bytes" */
+    enum level_id level;
+    struct kernel_spec kernel;  /* for a kernel */
+    struct remapping remapping; /* for any other source */
+    struct machine_counts after;
+    double sampling_error[LEVEL_COUNT];
+    double cost; /* as a share of the original's */
+    enum effect effect;
+};
+
+/* The most useful comes first. */
+struct advice {
+    struct trial trials[MOST_TRIALS];
+    size_t count;
+};
+
+/* Chooses the changes that are worth trying. */
+void advice_propose(const struct subject *subject, const struct run_result *result,
+                    const struct profile *profile, const struct findings *findings,
+                    struct advice *advice);
+
+/* Simulates them, and judges each against the result. The source must be able to seek. */
+bool advice_try(const struct subject *subject, const struct run_result *result,
+                struct advice *advice, struct error *error);
+
+/* Whether so many accesses miss every TLB that it matters. */
+bool walks_often(const struct run_result *result);
+
+static inline uint64_t page_walks(const struct machine_counts *counts)
+{
+    return counts->load_walks + counts->store_walks;
+}
+
+static inline const char *array_name(const struct catalog *catalog, uint32_t id)
+{
+    return id ? catalog->arrays[id].name : "(other)";
+}
+
+#endif

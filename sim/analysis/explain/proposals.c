@@ -1,0 +1,330 @@
+/* Which changes to try. These are guesses; only their simulations are advice. */
+#include "sim/analysis/explain/advice.h"
+#include "trace/base/number.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#define MANY_WALKS 0.01 /* for each access */
+
+enum {
+    OFFSET_LINES = 5, /* odd, so that many arrays in a row all start in different sets */
+    TILES_HELD = 3,
+    FEW_WALKS = 1000,
+};
+
+/* In each family, the loop order whose innermost loop runs along the rows. */
+static const struct {
+    const char *family;
+    const char *kernel;
+    const char *loops;
+} orders[] = {
+    {"matmul", "matmul-ikj", "i, k, j"},
+};
+
+struct proposer {
+    const struct subject *subject;
+    const struct catalog *catalog;
+    const struct profile *profile;
+    const struct findings *findings;
+    const struct finding *main;
+    struct advice *advice;
+    uint64_t line; /* of the main finding's level */
+};
+
+bool walks_often(const struct run_result *result)
+{
+    uint64_t walks = page_walks(&result->counts.total);
+    return walks > FEW_WALKS && (double)walks > MANY_WALKS * data_accesses(result);
+}
+
+static struct trial *propose(struct proposer *proposer, enum change_kind kind,
+                             const struct kernel_spec *kernel, const char *format, ...)
+    PRINTF_LIKE(4, 5);
+
+static struct trial *propose(struct proposer *proposer, enum change_kind kind,
+                             const struct kernel_spec *kernel, const char *format, ...)
+{
+    struct trial *trial = &proposer->advice->trials[proposer->advice->count++];
+    *trial = (struct trial){
+        .kind = kind,
+        .level = proposer->main ? proposer->main->level : LEVEL_L1D,
+        .kernel = kernel ? *kernel : (struct kernel_spec){0},
+    };
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(trial->change, sizeof trial->change, format, arguments);
+    va_end(arguments);
+    return trial;
+}
+
+/* Rows that are an odd number of lines long start in all the sets in turn. */
+static uint64_t padding_for(uint64_t row, uint64_t line)
+{
+    return ((row / line + 1) | 1) * line - row;
+}
+
+static bool is_fault(const struct finding *finding)
+{
+    return finding->kind == FINDING_THRASHING || finding->kind == FINDING_FALSE_SHARING;
+}
+
+/* Interleaved arrays that start in the same set stay in step, and evict each other. */
+static bool arrays_collide(const struct finding *finding)
+{
+    const struct pattern *pattern = &finding->pattern;
+    return finding->kind == FINDING_THRASHING && finding->cause == MISS_CONFLICT &&
+           pattern->has_evictor && pattern->evictor != finding->array;
+}
+
+static bool change_key(struct kernel_spec *spec, enum kernel_key key, uint64_t value)
+{
+    struct error ignored;
+    return kernel_takes(spec->kernel, key) && value != spec->value[key] &&
+           kernel_spec_set(spec, key, value, &ignored);
+}
+
+static bool change_kernel(struct kernel_spec *spec, const char *name)
+{
+    struct error ignored;
+    const struct kernel *kernel = kernel_find(name, &ignored);
+    return kernel && kernel != spec->kernel && kernel_spec_set_kernel(spec, kernel, &ignored);
+}
+
+/* Returns the bytes added to each row, or 0 if padding does not apply. */
+static uint64_t pad_kernel(const struct proposer *proposer, struct kernel_spec *spec)
+{
+    uint64_t row = proposer->catalog->arrays[proposer->main->array].row_bytes;
+    uint64_t element = spec->value[KEY_TYPE];
+    uint64_t elements = (padding_for(row, proposer->line) + element - 1) / element;
+    bool padded = row > 0 && is_fault(proposer->main) &&
+                  change_key(spec, KEY_PAD, spec->value[KEY_PAD] + elements);
+    return padded ? elements * element : 0;
+}
+
+static void propose_kernel_layouts(struct proposer *proposer)
+{
+    struct kernel_spec spec = *proposer->subject->kernel;
+    uint64_t bytes = pad_kernel(proposer, &spec);
+    if (bytes) {
+        bool is_shared = proposer->main->kind == FINDING_FALSE_SHARING;
+        propose(proposer, CHANGE_PADDING, &spec, "pad each %s by %s bytes",
+                is_shared ? "thread's element" : "row", format_count(bytes).text);
+    }
+    spec = *proposer->subject->kernel;
+    bytes = OFFSET_LINES * proposer->line;
+    if (arrays_collide(proposer->main) &&
+        change_key(&spec, KEY_SKEW, spec.value[KEY_SKEW] + bytes)) {
+        propose(proposer, CHANGE_OFFSET, &spec, "offset each array from the last by %s bytes",
+                format_count(bytes).text);
+    }
+}
+
+/* The largest power of two for which the tiles fit in the level and have at most `rows` rows, but
+ * at least the elements of a line. */
+static uint64_t fitting_tile(const struct proposer *proposer, uint64_t rows)
+{
+    uint64_t size = proposer->subject->machine->levels[proposer->main->level].size;
+    uint64_t element = proposer->subject->kernel->value[KEY_TYPE];
+    uint64_t tile = MAX_OF(proposer->line / element, 2);
+    while (2 * tile <= rows && TILES_HELD * (2 * tile) * (2 * tile) * element <= size) {
+        tile *= 2;
+    }
+    return tile;
+}
+
+/* Gives a tiled kernel another tile, and replaces any other by its family's blocked kernel. */
+static bool tile_kernel(struct kernel_spec *spec, uint64_t tile)
+{
+    struct kernel_text name;
+    snprintf(name.text, sizeof name.text, "%s-blocked", spec->kernel->family);
+    if (tile >= spec->value[KEY_N]) {
+        return false;
+    }
+    bool is_new = !kernel_takes(spec->kernel, KEY_TILE) && change_kernel(spec, name.text);
+    return change_key(spec, KEY_TILE, tile) || is_new;
+}
+
+static void propose_tiles(struct proposer *proposer)
+{
+    const struct finding *main = proposer->main;
+    const struct level_config *level = &proposer->subject->machine->levels[main->level];
+    uint64_t sets = main->pattern.sets ? main->pattern.sets / main->pattern.run_lines : UINT32_MAX;
+    struct kernel_spec spec = *proposer->subject->kernel;
+    uint64_t tile = fitting_tile(proposer, sets * level_ways(level) / 2);
+    if (tile_kernel(&spec, tile)) {
+        propose(proposer, CHANGE_TILING, &spec, "use %sx%s tiles", format_count(tile).text,
+                format_count(tile).text);
+    }
+    spec = *proposer->subject->kernel;
+    tile = fitting_tile(proposer, UINT64_MAX);
+    uint64_t bytes = sets <= level_sets(level) / 4 ? pad_kernel(proposer, &spec) : 0;
+    if (bytes && tile_kernel(&spec, tile)) {
+        propose(proposer, CHANGE_TILING, &spec, "use %sx%s tiles and pad by %s bytes",
+                format_count(tile).text, format_count(tile).text, format_count(bytes).text);
+    }
+}
+
+static void propose_loop_order(struct proposer *proposer)
+{
+    struct kernel_spec spec = *proposer->subject->kernel;
+    if (change_key(&spec, KEY_LOOPS, spec.value[KEY_LOOPS] == 1 ? 2 : 1)) {
+        propose(proposer, CHANGE_LOOP_ORDER, &spec, "do the work in %s",
+                spec.value[KEY_LOOPS] == 1 ? "one loop" : "two loops");
+        return;
+    }
+    for (size_t i = 0; i < COUNT_OF(orders); i++) {
+        if (is_fault(proposer->main) && !kernel_takes(spec.kernel, KEY_TILE) &&
+            strcmp(spec.kernel->family, orders[i].family) == 0 &&
+            change_kernel(&spec, orders[i].kernel)) {
+            propose(proposer, CHANGE_LOOP_ORDER, &spec, "order the loops %s", orders[i].loops);
+            return;
+        }
+    }
+}
+
+static void propose_smaller_elements(struct proposer *proposer)
+{
+    struct kernel_spec spec = *proposer->subject->kernel;
+    if (proposer->main->cause == MISS_CAPACITY && kernel_takes(spec.kernel, KEY_N) &&
+        change_key(&spec, KEY_TYPE, spec.value[KEY_TYPE] / 2)) {
+        propose(proposer, CHANGE_ELEMENT_SIZE, &spec, "halve the elements to %s bytes",
+                format_count(spec.value[KEY_TYPE]).text);
+    }
+}
+
+/* Other loops make other numbers of accesses, so a stretch of them would be other work. */
+static void propose_for_kernel(struct proposer *proposer)
+{
+    const struct run_options *options = proposer->subject->options;
+    propose_kernel_layouts(proposer);
+    if (proposer->main->cause != MISS_COHERENCE && !options->limit && !options->warmup) {
+        propose_tiles(proposer);
+        propose_loop_order(proposer);
+        propose_smaller_elements(proposer);
+    }
+}
+
+/* All of the array that was used. Its rows start where its block does. */
+static struct move move_of_array(const struct proposer *proposer, uint32_t id)
+{
+    const struct array_profile *seen = &proposer->profile->arrays[id];
+    struct move move = {.first = seen->lowest & -proposer->line,
+                        .last = seen->highest | (proposer->line - 1)};
+    const struct array_info *block = id ? &proposer->catalog->arrays[id] : NULL;
+    if (block && seen->lowest - block->address < block->bytes) {
+        move.first = block->address;
+    }
+    if (block && seen->highest - block->address < block->bytes) {
+        move.last = block->address + (block->bytes - 1);
+    }
+    return move;
+}
+
+static struct move padding_move(const struct proposer *proposer, const struct finding *finding)
+{
+    const struct pattern *pattern = &finding->pattern;
+    if (finding->kind == FINDING_FALSE_SHARING && pattern->shared_size > 0) {
+        return (struct move){.first = pattern->shared_first,
+                             .last = pattern->shared_last,
+                             .row = pattern->shared_size,
+                             .pad = padding_for(pattern->shared_size, proposer->line)};
+    }
+    struct move move = move_of_array(proposer, finding->array);
+    if (finding->kind == FINDING_THRASHING && pattern->stride > proposer->line) {
+        move.row = pattern->stride;
+        move.pad = padding_for(move.row, proposer->line);
+    }
+    return move;
+}
+
+struct name_list {
+    char text[128];
+};
+
+static void add_name(struct name_list *list, const struct catalog *catalog, uint32_t array)
+{
+    size_t length = strlen(list->text);
+    snprintf(list->text + length, sizeof list->text - length, "%s%s", length ? ", " : "",
+             array ? array_name(catalog, array) : "the data");
+}
+
+static void propose_remapped_padding(struct proposer *proposer)
+{
+    const struct findings *findings = proposer->findings;
+    struct remapping remapping = {0};
+    struct name_list names = {""};
+    for (const struct finding *each = findings->all; each < findings->all + findings->fault_count;
+         each++) {
+        struct move move = padding_move(proposer, each);
+        bool is_alike = remapping.count == 0 || move.row == remapping.moves[0].row;
+        if (each->level == proposer->main->level && move.row && is_alike) {
+            remapping.moves[remapping.count++] = move;
+            add_name(&names, proposer->catalog, each->array);
+        }
+    }
+    if (remapping.count > 0) {
+        propose(proposer, CHANGE_PADDING, NULL, "pad %s by %s bytes after every %s", names.text,
+                format_count(remapping.moves[0].pad).text,
+                format_count(remapping.moves[0].row).text)
+            ->remapping = remapping;
+    }
+}
+
+static void propose_remapped_offsets(struct proposer *proposer)
+{
+    const struct findings *findings = proposer->findings;
+    uint64_t step = OFFSET_LINES * proposer->line;
+    struct remapping remapping = {0};
+    struct name_list names = {""};
+    for (const struct finding *each = findings->all; each < findings->all + findings->fault_count;
+         each++) {
+        if (each->level == proposer->main->level && each->array && arrays_collide(each)) {
+            struct move *move = &remapping.moves[remapping.count++];
+            *move = move_of_array(proposer, each->array);
+            move->shift = remapping.count * step;
+            add_name(&names, proposer->catalog, each->array);
+        }
+    }
+    if (remapping.count > 0) {
+        propose(proposer, CHANGE_OFFSET, NULL, "offset %s by %s%s bytes", names.text,
+                remapping.count > 1 ? "steps of " : "", format_count(step).text)
+            ->remapping = remapping;
+    }
+}
+
+static void propose_huge_pages(struct proposer *proposer, const struct run_result *result)
+{
+    const struct machine *machine = proposer->subject->machine;
+    const struct finding *scattered = NULL;
+    for (size_t i = proposer->findings->count; i-- > 0;) {
+        const struct finding *each = &proposer->findings->all[i];
+        if (each->cause == MISS_CONFLICT && pages_scatter_sets(machine, each->level)) {
+            scattered = each;
+        }
+    }
+    if (machine->page < HUGE_PAGE && (scattered || walks_often(result))) {
+        propose(proposer, CHANGE_HUGE_PAGES, proposer->subject->kernel, "use 2 MiB huge pages")
+            ->level = scattered ? scattered->level : machine_last_level(machine);
+    }
+}
+
+void advice_propose(const struct subject *subject, const struct run_result *result,
+                    const struct profile *profile, const struct findings *findings,
+                    struct advice *advice)
+{
+    struct proposer proposer = {subject, &result->catalog, profile, findings, .advice = advice};
+    advice->count = 0;
+    if (findings->count > 0) {
+        proposer.main = &findings->all[0];
+        proposer.line = subject->machine->levels[proposer.main->level].line;
+        if (subject->kernel) {
+            propose_for_kernel(&proposer);
+        } else {
+            propose_remapped_padding(&proposer);
+            propose_remapped_offsets(&proposer);
+        }
+    }
+    propose_huge_pages(&proposer, result);
+}
