@@ -78,7 +78,8 @@ static json_t *add_rows(struct report *report, const char *key, const struct sum
     qsort(groups.list, groups.count, sizeof *groups.list, by_misses);
     for (size_t i = 0; i < groups.count; i++) {
         const struct site_group *group = &groups.list[i];
-        if (grouping == BY_FUNCTION || (*group->file && json_array_size(rows) < LISTED_LINES)) {
+        bool is_missing_line = *group->file && misses_at(&group->counts, LEVEL_L1D) > 0;
+        if (grouping == BY_FUNCTION || (is_missing_line && json_array_size(rows) < LISTED_LINES)) {
             add_row(report, rows, summary->machine, group, grouping);
         }
     }

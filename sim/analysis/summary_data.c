@@ -191,7 +191,8 @@ static void put_arrays(struct writer to, const struct summary *summary)
     const struct catalog *catalog = &summary->result->catalog;
     struct ranked_array *ranked = calloc(catalog->array_count + 1, sizeof *ranked);
     struct writer arrays = put_part(to, "arrays", ranked ? json_array() : NULL);
-    bool are_few = catalog->array_count <= FEW_ARRAYS;
+    bool are_few = catalog->array_count <= FEW_ARRAYS &&
+                   summary->result->counts.total.accesses[ACCESS_FETCH] == 0;
     size_t count = 0;
     for (uint32_t id = 0; ranked && id < catalog->array_count; id++) {
         const uint64_t *misses = summary->result->counts.arrays[id].misses;
