@@ -147,6 +147,9 @@ static void choose_level(struct builder *builder, enum level_id id, int64_t line
         choose_policy(builder, ways);
     }
     if (has_mechanism(builder)) {
+        set_word(builder, "refresh", "reuse");
+    }
+    if (has_mechanism(builder)) {
         choose_index(builder);
     }
     if (id >= LEVEL_L2 && (has_mechanism(builder) || has_mechanism(builder))) {
@@ -186,7 +189,7 @@ static void choose_system(struct builder *builder)
     set_number(builder, "cores", PICK(dice, 1, 2, 3, 256));
     set_word(builder, "software_prefetch", PICK_WORD(dice, "yes", "no"));
     set_word(builder, "non_temporal", PICK_WORD(dice, "yes", "no"));
-    set_word(builder, "page", PICK_WORD(dice, "4K", "4K", "2M"));
+    set_word(builder, "page", PICK_WORD(dice, "4K", "4K", "16K", "2M"));
     set_word(builder, "page_walks", PICK_WORD(dice, "yes", "yes", "no"));
     if (has_mechanism(builder)) {
         set_word(builder, "mapping", "random");

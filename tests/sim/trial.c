@@ -147,6 +147,14 @@ static void tally_free(struct tally *tally)
     }
 }
 
+/* An engine that is asked for by name must run, or the trial fails. */
+static bool is_on_trial(const char *engine)
+{
+    struct error error;
+    const char *only = getenv("CACHESIM_ENGINE");
+    return only ? strcmp(engine, only) == 0 : engine_find(engine, &error) != NULL;
+}
+
 static bool run_trial(const struct trial_plan *plan, uint64_t seed)
 {
     struct trial trial = {.recipe = {&trial.made.machine, plan->traces, seed, plan->accesses}};
@@ -155,9 +163,7 @@ static bool run_trial(const struct trial_plan *plan, uint64_t seed)
     plan->count_expected(&trial, &expected);
     bool agreed = true;
     for (size_t i = 0; agreed && i < COUNT_OF(engine_names); i++) {
-        struct error error;
-        if (engine_find(engine_names[i], &error) &&
-            strcmp(engine_names[i], expected.counted_by) != 0) {
+        if (is_on_trial(engine_names[i]) && strcmp(engine_names[i], expected.counted_by) != 0) {
             struct tally actual = {0};
             count_with_engine(&trial, engine_names[i], &actual);
             agreed = agree(&trial, &actual, &expected);

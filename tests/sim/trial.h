@@ -26,7 +26,8 @@ struct trial_plan {
 };
 
 /* Holds every engine that this CPU can run to the expected counts, and stops at the first trial
- * that fails. CACHESIM_SEEDS=N multiplies the number of trials, and CACHESIM_SEED=N runs one. */
+ * that fails. CACHESIM_SEEDS=N multiplies the number of trials, and CACHESIM_SEED=N runs one;
+ * CACHESIM_ENGINE=NAME tries only that engine. */
 void run_trials(struct trial_plan plan);
 
 void count_with_engine(const struct trial *trial, const char *engine, struct tally *tally);

@@ -1,0 +1,266 @@
+/* What a level does with a request. */
+#include "tests/sim/reference/naive.h"
+
+static bool is_exclusive(const struct cache *cache)
+{
+    return cache && cache->table.config.inclusion == INCLUSION_EXCLUSIVE;
+}
+
+static bool is_demand(enum request_kind kind)
+{
+    return kind == REQUEST_READ || kind == REQUEST_WRITE || kind == REQUEST_FETCH ||
+           kind == REQUEST_STORE;
+}
+
+static struct ask whole_line(const struct cache *cache, enum request_kind kind, uint64_t line)
+{
+    return (struct ask){kind, line * cache->line_bytes, cache->line_bytes};
+}
+
+static void send_down(struct naive *naive, struct cache *cache, struct ask ask)
+{
+    counts_of(naive, cache)->bytes_out += ask.bytes;
+    naive_ask(naive, cache->below, ask);
+}
+
+static void write_back(struct naive *naive, struct cache *cache, uint64_t line)
+{
+    bool is_dinero = naive->machine.count == COUNT_DINERO;
+    counts_of(naive, cache)->writebacks++;
+    send_down(naive, cache, whole_line(cache, is_dinero ? REQUEST_STORE : REQUEST_WRITEBACK, line));
+}
+
+void naive_clean(struct naive *naive, struct cache *cache, struct way *way)
+{
+    if (way->dirty) {
+        way->dirty = false;
+        write_back(naive, cache, way->line);
+    }
+}
+
+void naive_send_away(struct naive *naive, struct cache *cache, struct way leaving)
+{
+    if (leaving.dirty) {
+        write_back(naive, cache, leaving.line);
+    } else if (is_exclusive(cache->below)) {
+        send_down(naive, cache, whole_line(cache, REQUEST_VICTIM, leaving.line));
+    }
+}
+
+void naive_drop(struct naive *naive, struct cache *cache, struct way *way)
+{
+    counts_of(naive, cache)->prefetches_wasted += way->prefetched;
+    table_remove(&cache->table, way);
+}
+
+/* The next line of the range that the cache holds, or NULL. The position starts at 0. */
+struct way *naive_next_copy(struct cache *cache, struct ask range, uint64_t *position)
+{
+    uint64_t first = range.address / cache->line_bytes;
+    uint64_t last = (range.address + range.bytes - 1) / cache->line_bytes;
+    struct way *way = NULL;
+    while (!way && *position <= last - first) {
+        way = table_find(&cache->table, first + (*position)++);
+    }
+    return way;
+}
+
+static bool lies_above(const struct cache *upper, const struct cache *lower)
+{
+    return upper->below && (upper->below == lower || lies_above(upper->below, lower));
+}
+
+/* Returns whether any copy was dirty. */
+static bool remove_above(struct naive *naive, struct cache *cache, uint64_t line)
+{
+    bool dirty = false;
+    for (size_t i = 0; i < naive->cache_count; i++) {
+        struct cache *upper = naive->caches[i];
+        struct ask range = whole_line(cache, REQUEST_READ, line);
+        struct way *way;
+        for (uint64_t at = 0;
+             lies_above(upper, cache) && (way = naive_next_copy(upper, range, &at));) {
+            dirty |= way->dirty;
+            counts_of(naive, upper)->back_invalidations++;
+            naive_drop(naive, upper, way);
+        }
+    }
+    return dirty;
+}
+
+void naive_install(struct naive *naive, struct cache *cache, struct way arrival)
+{
+    struct way victim;
+    struct way *way = table_insert(&cache->table, arrival.line, &victim);
+    way->dirty = arrival.dirty;
+    way->prefetched = arrival.prefetched;
+    if (!victim.valid) {
+        return;
+    }
+    counts_of(naive, cache)->evictions++;
+    counts_of(naive, cache)->prefetches_wasted += victim.prefetched;
+    if (cache->table.config.inclusion == INCLUSION_INCLUSIVE) {
+        victim.dirty |= remove_above(naive, cache, victim.line);
+    }
+    naive_send_away(naive, cache, victim);
+}
+
+/* Returns whether the line came up dirty. */
+static bool fetch(struct naive *naive, struct cache *cache, enum request_kind kind, uint64_t line)
+{
+    if (kind == REQUEST_STORE) {
+        kind = naive->machine.count == COUNT_DINERO ? REQUEST_READ : REQUEST_WRITE;
+    }
+    counts_of(naive, cache)->fills++;
+    naive_before_fill(naive, cache, line);
+    return naive_ask(naive, cache->below, whole_line(cache, kind, line));
+}
+
+void naive_prefetch(struct naive *naive, struct cache *cache, uint64_t address)
+{
+    uint64_t line = address / cache->line_bytes;
+    if (!table_find(&cache->table, line)) {
+        counts_of(naive, cache)->prefetches_issued++;
+        naive_note_miss(naive, cache, line, false);
+        bool dirty = fetch(naive, cache, REQUEST_PREFETCH, line);
+        naive_install(naive, cache, (struct way){.line = line, .dirty = dirty, .prefetched = true});
+    }
+}
+
+static void run_prefetchers(struct naive *naive, struct cache *cache, struct ask ask,
+                            struct sighting seen)
+{
+    const struct prefetch_config *config = &cache->table.config.prefetch;
+    bool is_store = ask.kind == REQUEST_STORE || ask.kind == REQUEST_WRITE;
+    if (!(is_demand(ask.kind) || ask.kind == REQUEST_PREFETCH) ||
+        (is_store && !config->on_stores)) {
+        return;
+    }
+    bool is_first = cache->id <= LEVEL_L1D;
+    seen.address = is_first ? naive->access.address : ask.address;
+    seen.site = naive->access.site;
+    struct wishes wishes;
+    naive_make_wishes(&naive->machine, cache, seen, &wishes);
+    for (size_t i = 0; i < wishes.count; i++) {
+        uint64_t address = wishes.list[i].address;
+        address = is_first ? naive_physical(&naive->machine, address) : address;
+        if (!wishes.list[i].is_far) {
+            naive_prefetch(naive, cache, address);
+        } else if (cache->below && !is_exclusive(cache->below) &&
+                   !table_find(&cache->table, address / cache->line_bytes)) {
+            counts_of(naive, cache->below)->lookups[REQUEST_PREFETCH]++;
+            naive_prefetch(naive, cache->below, address);
+        }
+    }
+}
+
+void naive_count_miss(struct naive *naive, struct cache *cache, enum request_kind kind)
+{
+    counts_of(naive, cache)->misses[kind]++;
+    if (is_demand(kind)) {
+        uint32_t site = naive->access.site < naive->catalog.site_count ? naive->access.site : 0;
+        naive->counts->sites[site]
+            .misses[cache->id][kind == REQUEST_STORE ? REQUEST_WRITE : kind]++;
+        naive->counts->arrays[catalog_find(&naive->catalog, naive->access.address).array]
+            .misses[cache->id]++;
+    }
+}
+
+static bool brings_data(struct ask ask)
+{
+    return ask.kind == REQUEST_STORE || ask.kind == REQUEST_WRITEBACK;
+}
+
+static void hit(struct naive *naive, struct cache *cache, struct ask ask, struct way *way)
+{
+    bool is_arrival = ask.kind == REQUEST_WRITEBACK || ask.kind == REQUEST_VICTIM;
+    if (cache->table.config.refresh == REFRESH_ALWAYS || !(is_arrival || way->prefetched)) {
+        table_touch(&cache->table, way);
+    }
+    if (way->prefetched && !is_arrival) {
+        way->prefetched = false;
+        counts_of(naive, cache)->prefetches_useful++;
+    }
+    if (brings_data(ask) && cache->table.config.write == WRITE_THROUGH) {
+        send_down(naive, cache, ask);
+    } else if (brings_data(ask)) {
+        way->dirty = true;
+    }
+}
+
+static void miss(struct naive *naive, struct cache *cache, struct ask ask)
+{
+    const struct level_config *config = &cache->table.config;
+    struct way arrival = {.line = ask.address / cache->line_bytes};
+    bool covers_line = naive->machine.count == COUNT_DINERO && ask.kind == REQUEST_STORE &&
+                       ask.bytes == cache->line_bytes;
+    if (ask.kind != REQUEST_WRITEBACK && !covers_line) {
+        arrival.dirty = fetch(naive, cache, ask.kind, arrival.line);
+    }
+    if (brings_data(ask) && config->write == WRITE_THROUGH) {
+        send_down(naive, cache, ask);
+    } else if (brings_data(ask)) {
+        arrival.dirty = true;
+    }
+    naive_install(naive, cache, arrival);
+}
+
+static bool serve_exclusively(struct naive *naive, struct cache *cache, struct ask ask,
+                              struct way *way)
+{
+    uint64_t line = ask.address / cache->line_bytes;
+    bool is_victim = ask.kind == REQUEST_VICTIM || ask.kind == REQUEST_WRITEBACK;
+    if (way && (is_victim || ask.kind == REQUEST_STORE || ask.kind == REQUEST_FETCH)) {
+        hit(naive, cache, ask, way);
+    } else if (way) {
+        bool dirty = way->dirty;
+        table_remove(&cache->table, way);
+        return dirty;
+    } else if (is_victim) {
+        naive_install(naive, cache, (struct way){.line = line, .dirty = brings_data(ask)});
+    } else if (ask.kind == REQUEST_STORE) {
+        send_down(naive, cache, ask);
+    } else {
+        return fetch(naive, cache, ask.kind, line);
+    }
+    return false;
+}
+
+/* The request lies within one line. */
+static bool serve(struct naive *naive, struct cache *cache, struct ask ask)
+{
+    struct way *way = table_find(&cache->table, ask.address / cache->line_bytes);
+    counts_of(naive, cache)->lookups[ask.kind]++;
+    if (!way) {
+        naive_count_miss(naive, cache, ask.kind);
+        naive_note_miss(naive, cache, ask.address / cache->line_bytes, is_demand(ask.kind));
+    }
+    if (is_exclusive(cache)) {
+        return serve_exclusively(naive, cache, ask, way);
+    }
+    if (!way && brings_data(ask) && !cache->table.config.allocate) {
+        send_down(naive, cache, ask);
+        return false;
+    }
+    struct sighting seen = {.missed = !way, .is_news = !way || way->prefetched};
+    if (way) {
+        hit(naive, cache, ask, way);
+    } else {
+        miss(naive, cache, ask);
+    }
+    run_prefetchers(naive, cache, ask, seen);
+    return false;
+}
+
+bool naive_ask(struct naive *naive, struct cache *cache, struct ask ask)
+{
+    bool dirty = false;
+    while (cache && ask.bytes > 0) {
+        struct ask piece = ask;
+        piece.bytes = MIN_OF(ask.bytes, cache->line_bytes - ask.address % cache->line_bytes);
+        dirty |= serve(naive, cache, piece);
+        ask.address += piece.bytes;
+        ask.bytes -= piece.bytes;
+    }
+    return dirty;
+}

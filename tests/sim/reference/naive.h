@@ -1,0 +1,175 @@
+/* The reference simulator: docs/model.md, done in the most obvious way. It shares no code with the
+ * model, only the machine description and the layout of the counts. Keep it slow and plain. */
+#ifndef TESTS_SIM_REFERENCE_NAIVE_H
+#define TESTS_SIM_REFERENCE_NAIVE_H
+
+#include "sim/model/counts.h"
+#include "trace/catalog.h"
+#include "trace/sink.h"
+
+enum {
+    SITE_SLOTS = 256,
+    RECENT_NEWS = 8,
+    LINE_PARTS = 64,
+    MOST_WISHES = 3 + 2 * MAX_PREFETCH_DISTANCE,
+};
+
+struct way {
+    bool valid;
+    bool dirty;
+    bool prefetched;
+    uint64_t line;
+    uint64_t used;
+    uint64_t inserted;
+    uint64_t emptied;
+    int age;
+};
+
+struct set {
+    struct way *ways;
+    bool tree[2 * MAX_PACKED_WAYS];
+    uint64_t group_used[MAX_PACKED_WAYS / 4];
+};
+
+/* A cache's lines, a TLB's pages or the walk cache's entries. */
+struct table {
+    struct level_config config;
+    uint32_t set_count;
+    uint32_t way_count;
+    struct set *sets;
+    uint64_t clock;
+    uint64_t dice;
+    int selector;
+};
+
+struct site_history {
+    uint64_t address;
+    int64_t step;
+};
+
+struct stream {
+    uint64_t page;
+    uint64_t line;
+    int direction;
+    int64_t lead;
+    int64_t far_lead;
+};
+
+struct prefetchers {
+    uint64_t news[RECENT_NEWS];
+    uint64_t news_count;
+    struct site_history sites[SITE_SLOTS];
+    struct stream streams[MAX_STREAMS];
+    uint64_t pages_entered;
+};
+
+struct sighting {
+    uint64_t address;
+    uint32_t site;
+    bool missed;
+    bool is_news;
+};
+
+struct wishes {
+    size_t count;
+    struct wish {
+        uint64_t address;
+        bool is_far;
+    } list[MOST_WISHES];
+};
+
+struct lost_line {
+    uint64_t line;
+    bool written[LINE_PARTS];
+};
+
+struct cache {
+    enum level_id id;
+    uint64_t line_bytes;
+    bool is_shared;
+    struct table table;
+    struct cache *below;
+    struct prefetchers prefetchers;
+    struct lost_line *lost; /* the oldest loss first */
+    size_t lost_count;
+};
+
+struct naive_core {
+    struct cache *caches[LEVEL_COUNT];
+    struct table tlbs[TLB_COUNT];
+    struct table walk_cache;
+};
+
+struct naive {
+    struct sink sink;
+    struct machine machine;
+    struct catalog catalog;
+    struct counts *counts;
+    struct naive_core *cores[MAX_THREADS];
+    struct naive_core *running[MAX_THREADS];
+    size_t running_count;
+    struct cache *caches[MAX_THREADS * LEVEL_COUNT];
+    size_t cache_count;
+
+    /* The access in progress, from its first byte in the first-level line. */
+    struct naive_core *core;
+    struct access access;
+};
+
+struct ask {
+    enum request_kind kind;
+    uint64_t address;
+    uint64_t bytes;
+};
+
+static inline struct level_counts *counts_of(struct naive *naive, const struct cache *cache)
+{
+    return &naive->counts->total.levels[cache->id];
+}
+
+/* replacement.c */
+void table_start(struct table *table, const struct level_config *config, uint64_t seed);
+void table_free(struct table *table);
+struct way *table_find(const struct table *table, uint64_t line);
+void table_touch(struct table *table, struct way *way);
+struct way *table_insert(struct table *table, uint64_t line, struct way *victim);
+void table_remove(struct table *table, struct way *way);
+bool table_visit(struct table *table, uint64_t line);
+
+/* placement.c */
+uint64_t naive_mix(uint64_t value);
+uint64_t naive_roll(uint64_t *dice, uint64_t bound);
+uint32_t naive_set_of(const struct table *table, uint64_t line);
+uint64_t naive_physical(const struct machine *machine, uint64_t address);
+
+/* prefetchers.c */
+void naive_make_wishes(const struct machine *machine, struct cache *cache, struct sighting seen,
+                       struct wishes *wishes);
+
+/* levels.c: naive_ask returns whether the line came up dirty. A NULL cache is memory. */
+bool naive_ask(struct naive *naive, struct cache *cache, struct ask ask);
+void naive_prefetch(struct naive *naive, struct cache *cache, uint64_t address);
+void naive_count_miss(struct naive *naive, struct cache *cache, enum request_kind kind);
+void naive_install(struct naive *naive, struct cache *cache, struct way arrival);
+void naive_clean(struct naive *naive, struct cache *cache, struct way *way);
+void naive_send_away(struct naive *naive, struct cache *cache, struct way leaving);
+void naive_drop(struct naive *naive, struct cache *cache, struct way *way);
+struct way *naive_next_copy(struct cache *cache, struct ask range, uint64_t *position);
+
+/* cores.c */
+void naive_before_store(struct naive *naive, struct ask store);
+void naive_before_fill(struct naive *naive, struct cache *cache, uint64_t line);
+void naive_note_miss(struct naive *naive, struct cache *cache, uint64_t line, bool is_demand);
+
+/* accesses.c */
+void naive_access(struct naive *naive, struct access access);
+void naive_unmap(struct naive *naive, uint64_t address, uint64_t bytes);
+void naive_flush(struct naive *naive, enum access_kind kind);
+
+/* simulator.c */
+struct naive *naive_new(const struct machine *machine);
+void naive_count_into(struct naive *naive, struct counts *counts);
+void naive_finish(struct naive *naive, uint64_t dirty_lines[LEVEL_COUNT]);
+void naive_free(struct naive *naive);
+
+#endif
