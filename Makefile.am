@@ -29,6 +29,7 @@ include trace/valgrind/local.am
 include kernels/local.am
 include sim/local.am
 include sim/analysis/explain/local.am
+include sim/analysis/sweep/local.am
 include sim/library/local.am
 include sim/report/local.am
 include sim/analysis/lessons/local.am

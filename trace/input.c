@@ -45,7 +45,8 @@ struct input *input_allocate(size_t size, struct error *error)
     return input;
 }
 
-struct input *input_from_descriptor(int descriptor, struct error *error)
+/* Takes over the descriptor, even on failure, and reads from where it stands. */
+static struct input *input_from_descriptor(int descriptor, struct error *error)
 {
     struct file_input *file = (struct file_input *)input_allocate(sizeof *file, error);
     if (!file) {

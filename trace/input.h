@@ -30,9 +30,6 @@ struct input {
 /* "-" is standard input. */
 struct input *input_open(const char *path, struct error *error);
 
-/* Takes over the descriptor, even on failure, and reads from where it stands. */
-struct input *input_from_descriptor(int descriptor, struct error *error);
-
 /* For implementations: zeroed memory of `size` bytes that starts with a struct input. */
 struct input *input_allocate(size_t size, struct error *error);
 

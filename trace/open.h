@@ -4,6 +4,8 @@
 
 #include "trace/source.h"
 
+#include <stdio.h>
+
 /* "-" is standard input. `format` is NULL to detect it, or else a format's name, which for some
  * formats a colon and a list of columns may follow. */
 struct source *trace_open(const char *path, const char *format, struct error *error);
@@ -12,6 +14,10 @@ struct source *trace_open(const char *path, const char *format, struct error *er
  * into a temporary native trace. Name, format and notes carry over. On failure the caller still
  * closes *source. */
 bool trace_make_seekable(struct source **source, uint64_t limit, struct error *error);
+
+/* Its two halves, for when several readers need the copy. The replays outlive the recording. */
+FILE *trace_record(struct source *source, uint64_t limit, struct error *error);
+struct source *trace_replay(FILE *recording, const struct source *original, struct error *error);
 
 /* Whether trace_open would understand `format`. */
 bool trace_check_format(const char *format, struct error *error);

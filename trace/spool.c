@@ -4,53 +4,59 @@
 #include "trace/native/writer.h"
 #include "trace/open.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <string.h>
-
-static bool record(struct source *source, uint64_t limit, FILE *stream, struct error *error)
+FILE *trace_record(struct source *source, uint64_t limit, struct error *error)
 {
+    FILE *stream = temporary_file(error);
+    if (!stream) {
+        return NULL;
+    }
     struct native_writer *writer =
         native_writer_new(stream, "the temporary copy of the trace (in TMPDIR)", error);
     bool recorded = writer && source->play(source, 0, limit, native_writer_sink(writer), error) &&
                     native_writer_finish(writer, error);
     native_writer_free(writer);
-    return recorded;
-}
-
-static struct source *reopen(FILE *stream, const char *name, struct error *error)
-{
-    rewind(stream);
-    int descriptor = fcntl(fileno(stream), F_DUPFD_CLOEXEC, 0);
-    if (descriptor < 0) {
-        error_set(error, "cannot reopen the temporary copy of the trace: %s", strerror(errno));
+    if (!recorded) {
+        fclose(stream);
         return NULL;
     }
-    struct input *input = input_from_descriptor(descriptor, error);
-    return input ? native_open(input, name, NATIVE_SPOOLED, error) : NULL;
+    rewind(stream);
+    return stream;
+}
+
+struct source *trace_replay(FILE *recording, const struct source *original, struct error *error)
+{
+    /* Opened anew, since duplicated descriptors would share their position. */
+    char path[32];
+    snprintf(path, sizeof path, "/proc/self/fd/%d", fileno(recording));
+    struct input *input = input_open(path, error);
+    if (!input) {
+        error_locate(error, "the temporary copy of the trace");
+        return NULL;
+    }
+    struct source *copy = native_open(input, original->name, NATIVE_SPOOLED, error);
+    if (copy) {
+        copy->format = original->format;
+        for (size_t i = 0; i < original->note_count; i++) {
+            source_add_note(copy, "%s", original->notes[i]);
+        }
+    }
+    return copy;
 }
 
 bool trace_make_seekable(struct source **source, uint64_t limit, struct error *error)
 {
-    struct source *original = *source;
-    if (source_can_seek(original)) {
+    if (source_can_seek(*source)) {
         return true;
     }
-    FILE *stream = temporary_file(error);
-    if (!stream) {
+    FILE *recording = trace_record(*source, limit, error);
+    if (!recording) {
         return false;
     }
-    struct source *copy =
-        record(original, limit, stream, error) ? reopen(stream, original->name, error) : NULL;
-    fclose(stream);
-    if (!copy) {
-        return false;
+    struct source *copy = trace_replay(recording, *source, error);
+    fclose(recording);
+    if (copy) {
+        source_close(*source);
+        *source = copy;
     }
-    copy->format = original->format;
-    for (size_t i = 0; i < original->note_count; i++) {
-        source_add_note(copy, "%s", original->notes[i]);
-    }
-    source_close(original);
-    *source = copy;
-    return true;
+    return copy != NULL;
 }

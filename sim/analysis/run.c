@@ -3,47 +3,78 @@
 #include "sim/analysis/gate_tally.h"
 #include "sim/analysis/sample.h"
 
-/* A source that can seek tells its length, so it need not be played beyond the limit. */
-static bool play_through_gate(struct source *source, struct gate *gate, struct error *error)
+/* A sink that passes everything to each of several gates. */
+struct fan {
+    struct sink sink;
+    struct gate gates[MAX_TOGETHER];
+    size_t count;
+};
+
+static bool take_batch(struct sink *sink, const struct batch *batch, struct error *error)
 {
-    struct watcher *watcher = gate->options->watcher;
-    if (!gate->options->limit || !source_can_seek(source)) {
-        return play_watched(source, SOURCE_END, &gate->sink, watcher, error);
+    struct fan *fan = (struct fan *)sink;
+    for (struct gate *gate = fan->gates; gate < fan->gates + fan->count; gate++) {
+        if (!gate->sink.take_batch(&gate->sink, batch, error)) {
+            return false;
+        }
     }
-    struct source_totals totals;
-    if (!source->measure(source, &totals, error) ||
-        !play_watched(source, gate->end, &gate->sink, watcher, error)) {
-        return false;
-    }
-    gate->result->left_out.beyond_limit = totals.accesses - gate->position;
     return true;
 }
 
-static bool run_exactly(struct source *source, struct simulator *simulator,
-                        const struct machine *machine, const struct run_options *options,
-                        struct run_result *result, struct error *error)
+static bool take_marker(struct sink *sink, const struct marker *marker, struct error *error)
 {
-    struct gate gate;
-    gate_start(&gate, simulator, options, result);
+    struct fan *fan = (struct fan *)sink;
+    for (struct gate *gate = fan->gates; gate < fan->gates + fan->count; gate++) {
+        if (!gate->sink.take_marker(&gate->sink, marker, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* A source that can seek tells its length, so it need not be played beyond the limit. */
+static bool play_through_gates(struct source *source, struct fan *fan, struct error *error)
+{
+    const struct gate *first = &fan->gates[0];
+    struct watcher *watcher = first->options->watcher;
+    if (!first->options->limit || !source_can_seek(source)) {
+        return play_watched(source, SOURCE_END, &fan->sink, watcher, error);
+    }
+    struct source_totals totals;
+    if (!source->measure(source, &totals, error) ||
+        !play_watched(source, first->end, &fan->sink, watcher, error)) {
+        return false;
+    }
+    for (size_t i = 0; i < fan->count; i++) {
+        fan->gates[i].result->left_out.beyond_limit = totals.accesses - first->position;
+    }
+    return true;
+}
+
+static bool run_exactly(struct source *source, struct fan *fan, const struct machine *first_machine,
+                        struct error *error)
+{
+    struct gate *first = &fan->gates[0];
     struct gate_tally tally;
-    source->fetch_tally = gate_tally_start(&tally, &gate, machine);
-    bool ran = play_through_gate(source, &gate, error) && gate_finish(&gate, error);
+    source->fetch_tally = fan->count == 1 ? gate_tally_start(&tally, first, first_machine) : NULL;
+    bool ran = play_through_gates(source, fan, error);
+    for (size_t i = 0; ran && i < fan->count; i++) {
+        ran = gate_finish(&fan->gates[i], error);
+    }
     source->fetch_tally = NULL;
-    if (result->has_regions && !options->region) {
+    if (first->result->has_regions && !first->options->region) {
         source_add_note(source,
                         "The whole run is counted. To count only the marked region '%s', "
                         "give its name to --region.",
-                        gate.other_region);
+                        first->other_region);
     }
-    gate_free(&gate);
     return ran;
 }
 
-bool run_simulation(struct source *source, const struct machine *machine,
-                    const struct run_options *options, struct run_result *result,
-                    struct error *error)
+static bool add_gate(struct fan *fan, const struct machine *machine,
+                     const struct run_options *options, struct run_result *result,
+                     struct error *error)
 {
-    *result = (struct run_result){0};
     struct simulator_parts parts = {
         .engine = options->engine,
         .catalog = &result->catalog,
@@ -51,17 +82,47 @@ bool run_simulation(struct source *source, const struct machine *machine,
         .observer = options->observer,
     };
     struct simulator *simulator = simulator_new(machine, parts, error);
-    if (!simulator) {
-        return false;
+    if (simulator) {
+        gate_start(&fan->gates[fan->count++], simulator, options, result);
     }
-    bool ran = options->sample ? run_sampled(source, simulator, machine, options, result, error)
-                               : run_exactly(source, simulator, machine, options, result, error);
+    return simulator != NULL;
+}
+
+static void close_gate(struct gate *gate, bool ran)
+{
     for (enum level_id id = 0; ran && id < LEVEL_COUNT; id++) {
-        result->dirty_lines[id] = simulator_dirty_lines(simulator, id);
+        gate->result->dirty_lines[id] = simulator_dirty_lines(gate->simulator, id);
     }
-    result->cores_used = simulator_cores_used(simulator);
-    simulator_free(simulator);
+    gate->result->cores_used = simulator_cores_used(gate->simulator);
+    simulator_free(gate->simulator);
+    gate_free(gate);
+}
+
+bool run_together(struct source *source, const struct machine *const *machines, size_t count,
+                  const struct run_options *options, struct run_result *results,
+                  struct error *error)
+{
+    struct fan fan = {.sink = {take_batch, take_marker}};
+    bool ran = true;
+    for (size_t i = 0; i < count; i++) {
+        results[i] = (struct run_result){0};
+        ran = ran && add_gate(&fan, machines[i], options, &results[i], error);
+    }
+    struct simulator *simulator = fan.gates[0].simulator;
+    ran = ran &&
+          (options->sample ? run_sampled(source, simulator, machines[0], options, results, error)
+                           : run_exactly(source, &fan, machines[0], error));
+    for (size_t i = 0; i < fan.count; i++) {
+        close_gate(&fan.gates[i], ran);
+    }
     return ran;
+}
+
+bool run_simulation(struct source *source, const struct machine *machine,
+                    const struct run_options *options, struct run_result *result,
+                    struct error *error)
+{
+    return run_together(source, &machine, 1, options, result, error);
 }
 
 void run_result_free(struct run_result *result)

@@ -48,4 +48,13 @@ bool run_simulation(struct source *source, const struct machine *machine,
                     struct error *error);
 void run_result_free(struct run_result *result);
 
+enum {
+    MAX_TOGETHER = 8
+};
+
+/* The same for several machines, from one play. With sampling or an observer there is only one. */
+bool run_together(struct source *source, const struct machine *const *machines, size_t count,
+                  const struct run_options *options, struct run_result *results,
+                  struct error *error);
+
 #endif

@@ -5,6 +5,7 @@
 int simulate_command(int argc, char **argv);
 int trace_command(int argc, char **argv);
 int explain_command(int argc, char **argv);
+int sweep_command(int argc, char **argv);
 int list_command(int argc, char **argv);
 int learn_command(int argc, char **argv);
 int steps_command(int argc, char **argv);

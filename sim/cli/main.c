@@ -30,8 +30,8 @@ static const struct command {
     int (*run)(int argc, char **argv);
 } commands[] = {
     {"trace", trace_command},   {"explain", explain_command}, {"validate", sibling_command},
-    {"probe", sibling_command}, {"list", list_command},       {"learn", learn_command},
-    {"steps", steps_command},
+    {"probe", sibling_command}, {"sweep", sweep_command},     {"list", list_command},
+    {"learn", learn_command},   {"steps", steps_command},
 };
 
 int main(int argc, char **argv)

@@ -5,6 +5,17 @@
 #include "trace/open.h"
 #include "trace/program/program.h"
 
+struct source *open_program(const struct options *options, const struct source_choice *choice,
+                            enum count_rules rules, struct error *error)
+{
+    struct program_options program = {
+        .function = options->function,
+        .cachegrind_rules = rules == COUNT_CACHEGRIND,
+        .output_to_stderr = options->needs_standard_output,
+    };
+    return program_source_open(choice->program, &program, error);
+}
+
 static struct source *open_choice(const struct options *options, const struct source_choice *choice,
                                   const struct machine *machine, struct error *error)
 {
@@ -14,12 +25,7 @@ static struct source *open_choice(const struct options *options, const struct so
     if (choice->path) {
         return trace_open(choice->path, options->format, error);
     }
-    struct program_options program = {
-        .function = options->function,
-        .cachegrind_rules = (machine ? machine->count : options->machine.count) == COUNT_CACHEGRIND,
-        .output_to_stderr = options->needs_standard_output,
-    };
-    return program_source_open(choice->program, &program, error);
+    return open_program(options, choice, machine ? machine->count : options->machine.count, error);
 }
 
 struct source *open_source(const struct options *options, size_t index,

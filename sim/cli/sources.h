@@ -13,4 +13,8 @@ enum replay {
 struct source *open_source(const struct options *options, size_t index,
                            const struct machine *machine, enum replay replay, struct error *error);
 
+/* A program that has not started yet, whatever the options. */
+struct source *open_program(const struct options *options, const struct source_choice *choice,
+                            enum count_rules rules, struct error *error);
+
 #endif

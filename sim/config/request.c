@@ -39,7 +39,7 @@ static bool load_base(const struct machine_request *request, struct machine *mac
 }
 
 static bool apply_cachegrind_caches(const struct machine_request *request, struct machine *machine,
-                                    enum count_rules *rules, struct error *error)
+                                    struct error *error)
 {
     static const char *const options[] = {"--I1", "--D1", "--LL"};
     const enum level_id levels[] = {LEVEL_L1I, LEVEL_L1D,
@@ -52,17 +52,21 @@ static bool apply_cachegrind_caches(const struct machine_request *request, struc
         if (!machine_set_geometry(machine, levels[i], geometry, error)) {
             return FAIL_AT(error, "%s=%.100s", options[i], geometry);
         }
-        *rules = request->count_given ? request->count : COUNT_CACHEGRIND;
     }
     return true;
 }
 
-bool machine_build(const struct machine_request *request, struct machine *machine,
+enum count_rules machine_rules(const struct machine_request *request)
+{
+    const char *const *caches = request->cachegrind_caches;
+    bool is_implied = !request->count_given && (caches[0] || caches[1] || caches[2]);
+    return is_implied ? COUNT_CACHEGRIND : request->count;
+}
+
+bool machine_draft(const struct machine_request *request, struct machine *machine,
                    struct error *error)
 {
-    enum count_rules rules = request->count;
-    if (!load_base(request, machine, error) ||
-        !apply_cachegrind_caches(request, machine, &rules, error)) {
+    if (!load_base(request, machine, error) || !apply_cachegrind_caches(request, machine, error)) {
         return false;
     }
     if (request->ideal) {
@@ -73,6 +77,15 @@ bool machine_build(const struct machine_request *request, struct machine *machin
             return FAIL_AT(error, "--set %.100s", request->overrides[i]);
         }
     }
-    machine_use_rules(machine, rules);
+    return true;
+}
+
+bool machine_build(const struct machine_request *request, struct machine *machine,
+                   struct error *error)
+{
+    if (!machine_draft(request, machine, error)) {
+        return false;
+    }
+    machine_use_rules(machine, machine_rules(request));
     return machine_check(machine, NULL, error);
 }

@@ -25,4 +25,9 @@ struct machine_request {
 bool machine_build(const struct machine_request *request, struct machine *machine,
                    struct error *error);
 
+/* For changing more values first: the machine before its rules are applied and it is checked. */
+bool machine_draft(const struct machine_request *request, struct machine *machine,
+                   struct error *error);
+enum count_rules machine_rules(const struct machine_request *request);
+
 #endif

@@ -1,0 +1,73 @@
+#include "sim/cli/sweep_jobs.h"
+
+#include "trace/base/output_file.h"
+#include "trace/base/quote.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* Jobs name the folder and the program in full, so that they can start anywhere. */
+struct job {
+    char *folder;
+    char *program;
+    char *arguments; /* quoted already */
+    size_t shards;
+    size_t cpus;
+};
+
+static void put_command(FILE *stream, const struct job *job, const char *between)
+{
+    fputs("cd ", stream);
+    put_shell_word(stream, job->folder);
+    fputs(between, stream);
+    put_shell_word(stream, job->program);
+    fprintf(stream, " sweep %s", job->arguments);
+}
+
+static void put_lines(FILE *stream, const struct job *job)
+{
+    for (size_t shard = 1; shard <= job->shards; shard++) {
+        put_command(stream, job, " && ");
+        fprintf(stream, " --shard %zu/%zu\n", shard, job->shards);
+    }
+}
+
+static void put_script(FILE *stream, const struct job *job)
+{
+    fprintf(stream,
+            "#!/bin/bash\n"
+            "#SBATCH --job-name=cachesim\n"
+            "#SBATCH --array=1-%zu\n"
+            "#SBATCH --cpus-per-task=%zu\n"
+            "# Submit this with sbatch. Submitting it again finishes whatever is missing.\n"
+            "# For the report, repeat the sweep's command with --merge %zu in place of --slurm.\n",
+            job->shards, job->cpus, job->shards);
+    put_command(stream, job, " || exit\nexec ");
+    fprintf(stream, " --shard \"${SLURM_ARRAY_TASK_ID:?}/%zu\"\n", job->shards);
+}
+
+bool print_jobs(enum job_form form, const char *const *words, size_t word_count, size_t shards,
+                size_t cpus, struct error *error)
+{
+    struct job job = {
+        .folder = getcwd(NULL, 0),
+        .program = realpath("/proc/self/exe", NULL),
+        .arguments = shell_command(words, word_count),
+        .shards = shards,
+        .cpus = cpus,
+    };
+    struct output_file output;
+    bool printed = ((job.folder && job.program && job.arguments) ||
+                    FAIL(error, "cannot name this folder and program: %s", strerror(errno))) &&
+                   output_file_open(&output, "-", error);
+    if (printed) {
+        (form == JOBS_AS_LINES ? put_lines : put_script)(output.stream, &job);
+        printed = output_file_commit(&output, error);
+    }
+    free(job.folder);
+    free(job.program);
+    free(job.arguments);
+    return printed;
+}
