@@ -6,13 +6,13 @@
 #include "trace/access.h"
 #include "trace/base/error.h"
 
-struct model;
+struct level_code;
 struct pipeline;
 struct queued;
 struct stage;
 
 struct engine_code {
-    void (*run_model)(struct model *model, const struct batch *batch, bool may_skip);
+    const struct level_code *level_codes; /* as model_new wants them */
     void (*run_pipeline)(struct pipeline *pipeline, const struct batch *batch);
     /* Returns the end of what it put at `out`, which is NULL for the last level. */
     struct queued *(*run_stage)(struct stage *stage, const struct queued *first,

@@ -1,6 +1,7 @@
 #include "sim/engine/simulator.h"
 
 #include "sim/engine/engine.h"
+#include "sim/engine/model_runner.h"
 #include "sim/engine/rounds.h"
 #include "sim/model/maintenance.h"
 
@@ -62,7 +63,7 @@ static bool take_batch(struct sink *sink, const struct batch *batch, struct erro
         pipeline_free(simulator->pipeline);
         simulator->pipeline = NULL;
     }
-    simulator->code->run_model(model, batch, simulator->may_skip);
+    run_model(model, batch, simulator->may_skip);
     return !model->out_of_memory || out_of_memory(error);
 }
 
@@ -94,7 +95,11 @@ static bool repeats_change_nothing(const struct machine *machine, const struct o
 static bool start(struct simulator *simulator, const struct machine *machine,
                   struct simulator_parts parts, bool takes_shortcuts)
 {
-    simulator->model = model_new(machine, parts.catalog, parts.observer);
+    const struct level_code *codes = simulator->code->level_codes;
+    while (!takes_shortcuts && codes->form) {
+        codes++;
+    }
+    simulator->model = model_new(machine, codes, parts.catalog, parts.observer);
     if (!simulator->model) {
         return false;
     }

@@ -5,20 +5,14 @@
 #include "sim/model/maintenance.h"
 #include "sim/model/translation.h"
 
-static NEVER_INLINE void serve_first_level(struct model *model, struct level *level,
-                                           struct request request, struct slot slot)
-{
-    model->disturbed = true;
-    serve(model, level, request, slot);
-}
-
 /* A store when other cores are running, to a line that this one does not own. */
 static NEVER_INLINE void claim_and_store(struct model *model, struct level *level,
                                          struct request request)
 {
     uint64_t line = request.address >> level->line_shift;
     bool owns = coherence_claim(model, level, request.address, request.size);
-    serve_first_level(model, level, request, tag_store_find(&level->store, line));
+    model->disturbed = true;
+    level->code.request(model, level, request);
     struct slot slot = tag_store_find(&level->store, line);
     if (owns && slot.way != NO_WAY) {
         *flags_at(slot) |= LINE_OWNED;
@@ -26,40 +20,49 @@ static NEVER_INLINE void claim_and_store(struct model *model, struct level *leve
 }
 
 /* Whether a hit does no more than refresh the line and perhaps dirty it. */
-ALWAYS_INLINE bool is_plain_hit(const struct level *level, struct access access,
-                                enum request_kind kind, uint32_t flags)
+ALWAYS_INLINE bool is_plain_hit(const struct level_form *form, const struct level *level,
+                                const struct access *access, enum request_kind kind, uint32_t flags)
 {
-    if ((flags & LINE_PREFETCHED) || (kind == REQUEST_STORE && level->write_through)) {
+    if ((flags & LINE_PREFETCHED) || (kind == REQUEST_STORE && form->write_through)) {
         return false;
     }
     return !(
-        trains_prefetchers(level, kind) && prefetcher_is_on(level->bank, PREFETCHER_STRIDE) &&
-        stride_would_learn(&level->bank->stride, access.site, access.address, level->line_shift));
+        trains_prefetchers(form, kind) && (form->prefetchers & 1U << PREFETCHER_STRIDE) &&
+        stride_would_learn(&level->bank->stride, access->site, access->address, form->line_shift));
 }
 
 /* The access lies within one line. */
-ALWAYS_INLINE void look_up_line(struct model *model, struct core *core, struct level *level,
-                                struct access access, enum request_kind kind)
+ALWAYS_INLINE void look_up_line(const struct level_form *form, struct model *model,
+                                struct core *core, struct level *level, const struct access *access,
+                                enum request_kind kind)
 {
-    model->current = access;
+    model->current = *access;
     if (kind != REQUEST_FETCH) {
-        consult_tlbs(model, core, access.address, kind == REQUEST_STORE);
+        consult_tlbs(model, core, access->address, kind == REQUEST_STORE);
     }
-    struct request request = {physical_address(&model->page_map, access.address), access.size,
+    struct request request = {physical_address(&model->page_map, access->address), access->size,
                               kind};
-    uint64_t line = request.address >> level->line_shift;
-    struct slot slot = tag_store_find(&level->store, line);
+    uint64_t line = request.address >> form->line_shift;
+    struct slot slot = tag_store_find_as(&form->store, &level->store, line);
     uint32_t flags = slot.way == NO_WAY ? 0 : *flags_at(slot);
     if (kind == REQUEST_STORE && UNLIKELY(model->core_count > 1) && !(flags & LINE_OWNED)) {
         claim_and_store(model, level, request);
-    } else if (flags && is_plain_hit(level, access, kind, flags)) {
+    } else if (flags && is_plain_hit(form, level, access, kind, flags)) {
         level->counts->lookups[kind]++;
         note_outcome(model, level, OUTCOME_HIT, kind, line, slot);
-        tag_store_touch(&level->store, slot);
+        tag_store_touch_as(&form->store, &level->store, slot);
         *flags_at(slot) = kind == REQUEST_STORE ? flags | LINE_DIRTY : flags;
     } else {
-        serve_first_level(model, level, request, slot);
+        model->disturbed = true;
+        level->code.request(model, level, request);
     }
+}
+
+static NEVER_INLINE void look_up_any_line(struct model *model, struct core *core,
+                                          struct level *level, const struct access *access,
+                                          enum request_kind kind)
+{
+    look_up_line(&level->form, model, core, level, access, kind);
 }
 
 /* Cachegrind's rule: an access is one look-up and at most one miss however many lines it touches,
@@ -82,7 +85,7 @@ static NEVER_INLINE void look_up_as_one(struct model *model, struct level *level
             } else {
                 missed = model->disturbed = true;
                 level->counts->fills++;
-                install_line(model, level, slot, line, 0, kind);
+                install_line(&level->form, model, level, slot, line, 0, kind);
             }
         }
         level->counts->lookups[kind]++;
@@ -100,7 +103,7 @@ static inline void simulate_piece(struct model *model, struct core *core, struct
     switch (piece.kind) {
     case ACCESS_PREFETCH:
         consult_tlbs(model, core, piece.address, false);
-        prefetch_line(model, level, address);
+        level->code.prefetch(model, level, address);
         break;
     case ACCESS_NON_TEMPORAL:
         consult_tlbs(model, core, piece.address, true);
@@ -112,7 +115,7 @@ static inline void simulate_piece(struct model *model, struct core *core, struct
         maintenance_apply(model, piece);
         break;
     default:
-        look_up_line(model, core, level, piece, request_for(model, piece.kind));
+        look_up_any_line(model, core, level, &piece, request_for(model, piece.kind));
     }
 }
 
@@ -140,26 +143,52 @@ static NEVER_INLINE void simulate_in_pieces(struct model *model, struct core *co
     } while (access.size > 0 && access.address != 0);
 }
 
-ALWAYS_INLINE bool fits_in_line(const struct level *level, struct access access)
+ALWAYS_INLINE bool fits_in_line(const struct level_form *form, const struct access *access)
 {
-    return (access.address & (level->line_bytes - 1)) + access.size <= level->line_bytes;
+    return (access->address & (line_bytes_of(form) - 1)) + access->size <= line_bytes_of(form);
 }
 
-/* The access is as model_view gives it, and its thread has a core. */
-ALWAYS_INLINE void simulate_access(struct model *model, struct access access)
+/* The fetch's line is present, and nothing but its place in the order has to change. */
+ALWAYS_INLINE bool fetch_hits(struct model *model, struct level *level, const struct access *access)
 {
-    struct core *core = model->core_of_thread[access.thread];
-    struct level *data = core->levels[LEVEL_L1D];
-    bool by_line = LIKELY(model->machine.count != COUNT_CACHEGRIND);
-    if (access.kind == ACCESS_READ && by_line && LIKELY(fits_in_line(data, access))) {
-        look_up_line(model, core, data, access, REQUEST_READ);
-    } else if (access.kind == ACCESS_WRITE && by_line && LIKELY(fits_in_line(data, access))) {
-        look_up_line(model, core, data, access, REQUEST_STORE);
-    } else if (access.kind == ACCESS_FETCH && by_line &&
-               LIKELY(fits_in_line(core->levels[LEVEL_L1I], access))) {
-        look_up_line(model, core, core->levels[LEVEL_L1I], access, REQUEST_FETCH);
-    } else if (access.kind != ACCESS_IGNORED) {
-        simulate_in_pieces(model, core, access);
+    if (level->form.prefetchers || model->observer || !fits_in_line(&level->form, access)) {
+        return false;
+    }
+    uint64_t line = physical_address(&model->page_map, access->address) >> level->line_shift;
+    struct slot slot = tag_store_find(&level->store, line);
+    if (slot.way == NO_WAY) {
+        return false;
+    }
+    level->counts->lookups[REQUEST_FETCH]++;
+    tag_store_touch_as(&level->form.store, &level->store, slot);
+    return true;
+}
+
+static NEVER_INLINE void simulate_other(struct model *model, struct core *core,
+                                        const struct access *access)
+{
+    unsigned kind = model->treated_as[access->kind];
+    if (kind != ACCESS_IGNORED &&
+        !(kind == ACCESS_FETCH && fetch_hits(model, core->levels[LEVEL_L1I], access))) {
+        simulate_in_pieces(model, core, model_view(model, *access));
+    }
+}
+
+/* `form` is L1D's. Every access's thread has a core. */
+ALWAYS_INLINE void simulate_accesses(const struct level_form *form, struct model *model,
+                                     const struct access *accesses, size_t count)
+{
+    for (const struct access *access = accesses; access < accesses + count; access++) {
+        struct core *core = model->core_of_thread[access->thread];
+        struct level *data = core->levels[LEVEL_L1D];
+        bool is_simple = LIKELY(model->counts_by_line && fits_in_line(form, access));
+        if (is_simple && access->kind == ACCESS_READ) {
+            look_up_line(form, model, core, data, access, REQUEST_READ);
+        } else if (is_simple && access->kind == ACCESS_WRITE) {
+            look_up_line(form, model, core, data, access, REQUEST_STORE);
+        } else {
+            simulate_other(model, core, access);
+        }
     }
 }
 

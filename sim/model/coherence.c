@@ -71,7 +71,8 @@ static void hand_down(struct model *model, struct holding holding, uint64_t addr
 {
     if (holding.flags) {
         struct level *level = holding.last_private;
-        send_line_down(model, level, address >> level->line_shift, holding.flags & LINE_DIRTY);
+        send_line_down(&level->form, model, level, address >> level->line_shift,
+                       holding.flags & LINE_DIRTY);
     }
 }
 

@@ -5,20 +5,10 @@
 
 #include "sim/model/coherence.h"
 
-/* Bytes within one line of the level that is asked. The address is physical. */
-struct request {
-    uint64_t address;
-    uint32_t size;
-    enum request_kind kind;
-};
-
 struct line_span {
     uint64_t first;
     uint64_t count;
 };
-
-/* Returns whether the line comes up dirty, which only an exclusive level brings about. */
-static bool request_bytes(struct model *model, struct level *level, struct request request);
 
 ALWAYS_INLINE struct line_span lines_under(const struct level *level, uint64_t address,
                                            uint64_t size)
@@ -26,6 +16,11 @@ ALWAYS_INLINE struct line_span lines_under(const struct level *level, uint64_t a
     uint64_t first = address >> level->line_shift;
     uint64_t last = (address + MIN_OF(size - 1, UINT64_MAX - address)) >> level->line_shift;
     return (struct line_span){first, last - first + 1};
+}
+
+ALWAYS_INLINE uint32_t line_bytes_of(const struct level_form *form)
+{
+    return UINT32_C(1) << form->line_shift;
 }
 
 ALWAYS_INLINE bool brings_data(enum request_kind kind)
@@ -71,7 +66,7 @@ ALWAYS_INLINE void count_miss(struct model *model, const struct level *level,
 }
 
 /* Returns the flags that the line had, or 0 if it was absent. */
-ALWAYS_INLINE uint32_t remove_line(struct model *model, struct level *level, uint64_t line)
+static inline uint32_t remove_line(struct model *model, struct level *level, uint64_t line)
 {
     struct slot slot = tag_store_find(&level->store, line);
     if (slot.way == NO_WAY) {
@@ -111,28 +106,29 @@ ALWAYS_INLINE void pass_down(struct model *model, struct level *level, struct re
 {
     level->counts->bytes_out += request.size;
     if (level->below) {
-        request_bytes(model, level->below, request);
+        level->below->code.request(model, level->below, request);
     }
 }
 
 /* A line that leaves, or is cleaned. A clean one matters only to an exclusive level. */
-ALWAYS_INLINE void send_line_down(struct model *model, struct level *level, uint64_t line,
-                                  bool dirty)
+ALWAYS_INLINE void send_line_down(const struct level_form *form, struct model *model,
+                                  struct level *level, uint64_t line, bool dirty)
 {
-    struct request request = {line << level->line_shift, level->line_bytes, REQUEST_VICTIM};
+    struct request request = {line << form->line_shift, line_bytes_of(form), REQUEST_VICTIM};
     if (dirty) {
         level->counts->writebacks++;
         request.kind = model->machine.count == COUNT_DINERO ? REQUEST_STORE : REQUEST_WRITEBACK;
-    } else if (!level->below || !level->below->exclusive) {
+    } else if (!form->feeds_exclusive) {
         return;
     }
     pass_down(model, level, request);
 }
 
-ALWAYS_INLINE void install_line(struct model *model, struct level *level, struct slot slot,
-                                uint64_t line, uint32_t flags, enum request_kind cause)
+ALWAYS_INLINE void install_line(const struct level_form *form, struct model *model,
+                                struct level *level, struct slot slot, uint64_t line,
+                                uint32_t flags, enum request_kind cause)
 {
-    struct victim victim = tag_store_insert(&level->store, &slot, line, flags);
+    struct victim victim = tag_store_insert_as(&form->store, &level->store, &slot, line, flags);
     struct outcome *outcome = note_outcome(
         model, level, victim.flags ? OUTCOME_REPLACEMENT : OUTCOME_FILL, cause, line, slot);
     if (!victim.flags) {
@@ -145,28 +141,30 @@ ALWAYS_INLINE void install_line(struct model *model, struct level *level, struct
     }
     level->counts->evictions++;
     level->counts->prefetches_wasted += (victim.flags & LINE_PREFETCHED) != 0;
-    if (level->inclusive) {
+    if (form->inclusive) {
         victim.flags |= invalidate_above(model, level, victim.line);
     }
-    send_line_down(model, level, victim.line, victim.flags & LINE_DIRTY);
+    send_line_down(form, model, level, victim.line, victim.flags & LINE_DIRTY);
 }
 
 /* Returns the flags with which the line arrives. */
-ALWAYS_INLINE uint32_t fetch_line(struct model *model, struct level *level, uint64_t line,
-                                  enum request_kind kind)
+ALWAYS_INLINE uint32_t fetch_line(const struct level_form *form, struct model *model,
+                                  struct level *level, uint64_t line, enum request_kind kind)
 {
     level->counts->fills++;
     if (UNLIKELY(model->core_count > 1) && level->last_private) {
         coherence_share(model, level, line);
     }
-    struct request request = {line << level->line_shift, level->line_bytes, kind};
-    return level->below && request_bytes(model, level->below, request) ? LINE_DIRTY : 0;
+    struct request request = {line << form->line_shift, line_bytes_of(form), kind};
+    return level->below && level->below->code.request(model, level->below, request) ? LINE_DIRTY
+                                                                                    : 0;
 }
 
-static inline void prefetch_line(struct model *model, struct level *level, uint64_t address)
+ALWAYS_INLINE void prefetch_line(const struct level_form *form, struct model *model,
+                                 struct level *level, uint64_t address)
 {
-    uint64_t line = address >> level->line_shift;
-    struct slot slot = tag_store_find(&level->store, line);
+    uint64_t line = address >> form->line_shift;
+    struct slot slot = tag_store_find_as(&form->store, &level->store, line);
     if (slot.way != NO_WAY) {
         return;
     }
@@ -175,57 +173,65 @@ static inline void prefetch_line(struct model *model, struct level *level, uint6
     if (UNLIKELY(level->lost)) {
         coherence_explain_miss(model, level, line, false);
     }
-    uint32_t flags = fetch_line(model, level, line, REQUEST_PREFETCH);
-    install_line(model, level, slot, line, flags | LINE_PREFETCHED, REQUEST_PREFETCH);
+    uint32_t flags = fetch_line(form, model, level, line, REQUEST_PREFETCH);
+    install_line(form, model, level, slot, line, flags | LINE_PREFETCHED, REQUEST_PREFETCH);
 }
 
 /* Has the next level prefetch a line that this one lacks. */
-static inline void prefetch_far(struct model *model, struct level *level, uint64_t address)
+ALWAYS_INLINE void prefetch_far(const struct level_form *form, struct model *model,
+                                struct level *level, uint64_t address)
 {
     struct level *below = level->below;
-    uint64_t line = address >> level->line_shift;
-    if (below && !below->exclusive && tag_store_find(&level->store, line).way == NO_WAY) {
+    uint64_t line = address >> form->line_shift;
+    if (below && !form->feeds_exclusive &&
+        tag_store_find_as(&form->store, &level->store, line).way == NO_WAY) {
         below->counts->lookups[REQUEST_PREFETCH]++;
-        prefetch_line(model, below, address);
+        below->code.prefetch(model, below, address);
     }
 }
 
-ALWAYS_INLINE bool trains_prefetchers(const struct level *level, enum request_kind kind)
+ALWAYS_INLINE bool trains_prefetchers(const struct level_form *form, enum request_kind kind)
 {
-    if (!level->bank || kind >= REQUEST_WALK) {
-        return false;
-    }
-    return demand_class(kind) != REQUEST_WRITE || level->bank->config.on_stores;
+    return form->prefetchers && kind < REQUEST_WALK &&
+           (demand_class(kind) != REQUEST_WRITE || form->prefetches_on_stores);
 }
 
-static inline void run_prefetchers(struct model *model, struct level *level, uint64_t address,
-                                   bool missed, bool is_news)
+ALWAYS_INLINE void run_prefetchers(const struct level_form *form, struct model *model,
+                                   struct level *level, uint64_t address, bool missed, bool is_news)
 {
-    bool is_first = level->id < LEVEL_L2;
+    bool is_first = form->is_first;
     struct sighting sighting = {
         .address = is_first ? model->current.address : address,
         .site = model->current.site,
-        .line_shift = level->line_shift,
+        .line_shift = form->line_shift,
         .missed = missed,
         .is_news = is_news,
     };
     struct wish_list list;
-    prefetch_bank_watch(level->bank, &sighting, !is_first, &list);
+    prefetch_bank_watch(level->bank, form->prefetchers, &sighting, !is_first, &list);
     for (const struct wish *wish = list.wishes; wish < list.wishes + list.count; wish++) {
         uint64_t target =
             is_first ? physical_address(&model->page_map, wish->address) : wish->address;
         if (wish->is_far) {
-            prefetch_far(model, level, target);
+            prefetch_far(form, model, level, target);
         } else {
-            prefetch_line(model, level, target);
+            level->code.prefetch(model, level, target);
         }
     }
 }
 
-ALWAYS_INLINE bool serve_hit(struct model *model, struct level *level, struct request request,
-                             struct slot slot)
+/* What a look-up leaves for the requester and the prefetchers. */
+struct service {
+    bool comes_up_dirty;
+    bool is_held; /* the line is in this level now */
+    bool is_news;
+};
+
+ALWAYS_INLINE struct service serve_hit(const struct level_form *form, struct model *model,
+                                       struct level *level, struct request request,
+                                       struct slot slot)
 {
-    uint64_t line = request.address >> level->line_shift;
+    uint64_t line = request.address >> form->line_shift;
     uint8_t *flags = flags_at(slot);
     bool first_use = (*flags & LINE_PREFETCHED) && !brings_line(request.kind);
     if (first_use) {
@@ -233,99 +239,95 @@ ALWAYS_INLINE bool serve_hit(struct model *model, struct level *level, struct re
         level->counts->prefetches_useful++;
     }
     note_outcome(model, level, OUTCOME_HIT, request.kind, line, slot);
-    if (level->exclusive && !brings_line(request.kind) && request.kind != REQUEST_STORE &&
+    if (form->exclusive && !brings_line(request.kind) && request.kind != REQUEST_STORE &&
         request.kind != REQUEST_FETCH) {
         note_outcome(model, level, OUTCOME_REMOVAL, request.kind, line, slot);
-        return tag_store_remove(&level->store, slot) & LINE_DIRTY;
+        return (struct service){.comes_up_dirty =
+                                    tag_store_remove(&level->store, slot) & LINE_DIRTY};
     }
-    if (!level->refreshes_on_reuse || !(first_use || brings_line(request.kind))) {
-        tag_store_touch(&level->store, slot);
+    if (!form->refreshes_on_reuse || !(first_use || brings_line(request.kind))) {
+        tag_store_touch_as(&form->store, &level->store, slot);
     }
-    if (brings_data(request.kind)) {
-        if (level->write_through) {
-            pass_down(model, level, request);
-        } else {
-            *flags |= LINE_DIRTY;
-        }
+    if (brings_data(request.kind) && form->write_through) {
+        pass_down(model, level, request);
+    } else if (brings_data(request.kind)) {
+        *flags |= LINE_DIRTY;
     }
-    if (trains_prefetchers(level, request.kind)) {
-        run_prefetchers(model, level, request.address, false, first_use);
-    }
-    return false;
+    return (struct service){.is_held = true, .is_news = first_use};
 }
 
 /* Gets what the request itself does not bring. Returns the flags with which the line arrives. */
-ALWAYS_INLINE uint32_t fetch_for(struct model *model, struct level *level, struct request request)
+ALWAYS_INLINE uint32_t fetch_for(const struct level_form *form, struct model *model,
+                                 struct level *level, struct request request)
 {
-    uint64_t line = request.address >> level->line_shift;
-    if (request.kind == REQUEST_STORE && model->machine.count == COUNT_DINERO) {
-        bool covers_line = request.size == level->line_bytes;
-        return covers_line ? 0 : fetch_line(model, level, line, REQUEST_READ);
+    bool is_dinero_store = request.kind == REQUEST_STORE && model->machine.count == COUNT_DINERO;
+    if (brings_line(request.kind) || (is_dinero_store && request.size == line_bytes_of(form))) {
+        return 0;
     }
-    return brings_line(request.kind) ? 0
-                                     : fetch_line(model, level, line, demand_class(request.kind));
+    return fetch_line(form, model, level, request.address >> form->line_shift,
+                      is_dinero_store ? REQUEST_READ : demand_class(request.kind));
 }
 
-ALWAYS_INLINE bool serve_miss(struct model *model, struct level *level, struct request request,
-                              struct slot slot)
+ALWAYS_INLINE struct service serve_miss(const struct level_form *form, struct model *model,
+                                        struct level *level, struct request request,
+                                        struct slot slot)
 {
-    uint64_t line = request.address >> level->line_shift;
+    uint64_t line = request.address >> form->line_shift;
     bool is_demand = (unsigned)demand_class(request.kind) < DEMAND_CLASSES;
     bool was_lost = UNLIKELY(level->lost) && coherence_explain_miss(model, level, line, is_demand);
     count_miss(model, level, request.kind);
     note_outcome(model, level, was_lost ? OUTCOME_COHERENCE_MISS : OUTCOME_MISS, request.kind, line,
                  slot);
     bool has_data = brings_data(request.kind);
-    if (has_data && (!level->allocate || (level->exclusive && request.kind == REQUEST_STORE))) {
+    if (has_data && (form->no_allocate || (form->exclusive && request.kind == REQUEST_STORE))) {
         pass_down(model, level, request);
-        return false;
+        return (struct service){0};
     }
-    uint32_t flags = fetch_for(model, level, request);
-    if (level->exclusive && !brings_line(request.kind)) {
-        return flags & LINE_DIRTY;
+    uint32_t flags = fetch_for(form, model, level, request);
+    if (form->exclusive && !brings_line(request.kind)) {
+        return (struct service){.comes_up_dirty = flags & LINE_DIRTY};
     }
-    if (has_data && level->write_through) {
+    if (has_data && form->write_through) {
         pass_down(model, level, request);
     } else if (has_data) {
         flags |= LINE_DIRTY;
     }
-    install_line(model, level, slot, line, flags, request.kind);
-    if (trains_prefetchers(level, request.kind)) {
-        run_prefetchers(model, level, request.address, true, true);
-    }
-    return false;
-}
-
-ALWAYS_INLINE bool serve(struct model *model, struct level *level, struct request request,
-                         struct slot slot)
-{
-    level->counts->lookups[request.kind]++;
-    return slot.way != NO_WAY ? serve_hit(model, level, request, slot)
-                              : serve_miss(model, level, request, slot);
+    install_line(form, model, level, slot, line, flags, request.kind);
+    return (struct service){.is_held = true, .is_news = true};
 }
 
 /* For a level whose lines are shorter than the request. */
-static NEVER_INLINE void request_in_pieces(struct model *model, struct level *level,
-                                           struct request request)
+static inline void request_in_pieces(struct model *model, struct level *level,
+                                     struct request request)
 {
     while (request.size > 0) {
         struct request piece = request;
         uint32_t room = level->line_bytes - (request.address & (level->line_bytes - 1));
         piece.size = MIN_OF(request.size, room);
-        request_bytes(model, level, piece);
+        level->code.request(model, level, piece);
         request.address += piece.size;
         request.size -= piece.size;
     }
 }
 
-static bool request_bytes(struct model *model, struct level *level, struct request request)
+ALWAYS_INLINE bool request_bytes(const struct level_form *form, struct model *model,
+                                 struct level *level, struct request request)
 {
-    if (UNLIKELY((request.address & (level->line_bytes - 1)) + request.size > level->line_bytes)) {
+    if (UNLIKELY((request.address & (line_bytes_of(form) - 1)) + request.size >
+                 line_bytes_of(form))) {
         request_in_pieces(model, level, request);
         return false;
     }
-    uint64_t line = request.address >> level->line_shift;
-    return serve(model, level, request, tag_store_find(&level->store, line));
+    uint64_t line = request.address >> form->line_shift;
+    struct slot slot = tag_store_find_as(&form->store, &level->store, line);
+    bool missed = slot.way == NO_WAY;
+    level->counts->lookups[request.kind]++;
+    struct service service = missed ? serve_miss(form, model, level, request, slot)
+                                    : serve_hit(form, model, level, request, slot);
+    if (service.is_held && trains_prefetchers(form, request.kind)) {
+        run_prefetchers(form, model, level, request.address, missed, service.is_news);
+    }
+    return service.comes_up_dirty;
 }
 
 #endif

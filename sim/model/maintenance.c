@@ -24,7 +24,7 @@ static void treat_line(struct model *model, struct level *level, uint64_t line, 
     }
     if ((actions & CLEAN) && (*flags_at(slot) & LINE_DIRTY)) {
         *flags_at(slot) &= ~LINE_DIRTY;
-        send_line_down(model, level, line, true);
+        send_line_down(&level->form, model, level, line, true);
     }
     if (actions & DROP) {
         remove_line(model, level, line);

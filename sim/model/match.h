@@ -41,6 +41,7 @@ ALWAYS_INLINE uint32_t match_tags(const uint64_t *tags, uint32_t ways, uint64_t 
     uint32_t matches = match_four(tags, wanted);
     if (ways > 4) {
         matches |= match_four(tags + 4, wanted) << 4;
+#pragma GCC unroll 2
         for (uint32_t way = 8; way < ways; way += 4) {
             matches |= match_four(tags + way, wanted) << way;
         }

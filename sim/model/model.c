@@ -1,6 +1,7 @@
 #include "sim/model/model.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 void lost_lines_free(struct level *level)
 {
@@ -20,6 +21,46 @@ static void free_level(struct level *level)
     free(level);
 }
 
+static bool forms_are_equal(const struct level_form *a, const struct level_form *b)
+{
+    const struct replacer_form *x = &a->store.replacer;
+    const struct replacer_form *y = &b->store.replacer;
+    bool same_store = x->kind == y->kind && x->ways == y->ways && x->duels == y->duels &&
+                      x->rival_ages_differently == y->rival_ages_differently &&
+                      memcmp(&x->rules, &y->rules, sizeof x->rules) == 0 &&
+                      a->store.index.function == b->store.index.function &&
+                      a->store.index.divides == b->store.index.divides &&
+                      a->store.is_wide == b->store.is_wide;
+    size_t rest = offsetof(struct level_form, prefetchers);
+    return same_store &&
+           memcmp((const char *)a + rest, (const char *)b + rest, sizeof *a - rest) == 0;
+}
+
+static void choose_code(const struct model *model, struct level *level)
+{
+    const struct level_config *config = &model->machine.levels[level->id];
+    enum level_id below = machine_level_below(&model->machine, level->id);
+    level->form = (struct level_form){
+        .store = level->store.form,
+        .prefetchers = config->prefetch.enabled,
+        .line_shift = level->line_shift,
+        .is_first = level->id < LEVEL_L2,
+        .prefetches_on_stores = config->prefetch.enabled && config->prefetch.on_stores,
+        .write_through = config->write == WRITE_THROUGH,
+        .no_allocate = !config->allocate,
+        .refreshes_on_reuse = config->refresh == REFRESH_ON_REUSE,
+        .inclusive = config->inclusion == INCLUSION_INCLUSIVE,
+        .exclusive = config->inclusion == INCLUSION_EXCLUSIVE,
+        .feeds_exclusive =
+            below < LEVEL_COUNT && model->machine.levels[below].inclusion == INCLUSION_EXCLUSIVE,
+    };
+    const struct level_code *code = model->codes;
+    while (code->form && !forms_are_equal(code->form, &level->form)) {
+        code++;
+    }
+    level->code = *code;
+}
+
 static struct level *new_level(const struct machine *machine, enum level_id id, uint8_t core)
 {
     const struct level_config *config = &machine->levels[id];
@@ -34,11 +75,6 @@ static struct level *new_level(const struct machine *machine, enum level_id id, 
         .line_shift = __builtin_ctz(config->line),
         .line_bytes = config->line,
         .core = core,
-        .write_through = config->write == WRITE_THROUGH,
-        .allocate = config->allocate,
-        .refreshes_on_reuse = config->refresh == REFRESH_ON_REUSE,
-        .inclusive = config->inclusion == INCLUSION_INCLUSIVE,
-        .exclusive = config->inclusion == INCLUSION_EXCLUSIVE,
         .shared = machine_level_is_shared(machine, id),
     };
     level->last_private =
@@ -77,6 +113,7 @@ static bool add_levels(struct model *model, struct core *core, uint8_t number)
         if (!level) {
             return false;
         }
+        choose_code(model, level);
         enum level_id below = machine_level_below(machine, id);
         level->below = below < LEVEL_COUNT ? core->levels[below] : NULL;
         level->counts = model->counts ? &model->counts->total.levels[id] : NULL;
@@ -127,6 +164,7 @@ static void adopt_counting_rules(struct model *model)
     treated_as[ACCESS_NON_TEMPORAL] = machine->non_temporal ? ACCESS_NON_TEMPORAL : ACCESS_WRITE;
     model->size_limit = machine->count == COUNT_CACHELAB ? 1 : MAX_ACCESS_SIZE;
     model->store_request = REQUEST_STORE;
+    model->counts_by_line = machine->count == COUNT_NATIVE || machine->count == COUNT_DINERO;
     if (machine->count != COUNT_CACHEGRIND) {
         return;
     }
@@ -139,14 +177,15 @@ static void adopt_counting_rules(struct model *model)
     }
 }
 
-struct model *model_new(const struct machine *machine, const struct catalog *catalog,
-                        struct observer *observer)
+struct model *model_new(const struct machine *machine, const struct level_code *codes,
+                        const struct catalog *catalog, struct observer *observer)
 {
     struct model *model = calloc(1, sizeof *model);
     if (!model) {
         return NULL;
     }
     model->machine = *machine;
+    model->codes = codes;
     model->catalog = catalog;
     model->observer = observer;
     model->page_map = page_map_of(machine);
@@ -203,4 +242,23 @@ void model_deliver_outcomes(struct model *model)
             model->observer, model->outcomes, model->outcome_count, model->weight, model->catalog);
     }
     model->outcome_count = 0;
+}
+
+struct outcome *model_add_outcome(struct model *model, const struct level *level,
+                                  enum outcome_kind kind, enum request_kind request)
+{
+    if (model->outcome_count == OUTCOME_BUFFER) {
+        model_deliver_outcomes(model);
+    }
+    struct outcome *outcome = &model->outcomes[model->outcome_count++];
+    *outcome = (struct outcome){
+        .address = model->current.address,
+        .site = model->current.site,
+        .size = model->current.size,
+        .kind = kind,
+        .request = request,
+        .level = level->id,
+        .core = level->core,
+    };
+    return outcome;
 }

@@ -23,8 +23,43 @@ struct lost_lines {
     uint64_t *written; /* by way: which 64ths of the line other cores have written since */
 };
 
+/* What decides a level's code; see sim/engine/forms.h. */
+struct level_form {
+    struct store_form store;
+    uint32_t prefetchers; /* one bit per enum prefetcher_id */
+    uint32_t line_shift;
+    bool is_first;
+    bool prefetches_on_stores;
+    bool write_through;
+    bool no_allocate;
+    bool refreshes_on_reuse;
+    bool inclusive;
+    bool exclusive;
+    bool feeds_exclusive;
+};
+
+/* The address is physical. */
+struct request {
+    uint64_t address;
+    uint32_t size;
+    enum request_kind kind;
+};
+
+struct level;
+struct model;
+
+/* The entry points of hierarchy.h and access.h, as compiled for one form or for any. */
+struct level_code {
+    const struct level_form *form; /* NULL: any */
+    /* Returns whether the line comes up dirty, which only an exclusive level brings about. */
+    bool (*request)(struct model *model, struct level *level, struct request request);
+    void (*prefetch)(struct model *model, struct level *level, uint64_t address);
+    void (*simulate)(struct model *model, const struct access *accesses, size_t count);
+};
+
 struct level {
-    struct tag_store store;
+    struct level_form form;
+    struct level_code code;
     struct level_counts *counts;
     struct level *below;        /* NULL: memory */
     struct prefetch_bank *bank; /* NULL: no prefetchers */
@@ -33,14 +68,10 @@ struct level {
     uint32_t line_shift;
     uint32_t line_bytes;
     uint8_t core;
-    bool write_through;
-    bool allocate;
-    bool refreshes_on_reuse;
-    bool inclusive;
-    bool exclusive;
     bool shared;
     bool last_private;
     bool ever_filled;
+    struct tag_store store;
 };
 
 struct core {
@@ -53,6 +84,7 @@ struct model {
     struct access current; /* the access in progress */
     bool disturbed;        /* set by anything other than a plain first-level hit */
     bool has_tlb;
+    bool counts_by_line; /* a read or write within one line is one look-up, of its own size */
     bool out_of_memory;
     uint8_t treated_as[ACCESS_KINDS]; /* the kind that each is simulated as, or ACCESS_IGNORED */
     uint16_t size_limit;
@@ -71,12 +103,14 @@ struct model {
     size_t outcome_count;
     struct outcome outcomes[OUTCOME_BUFFER];
 
+    const struct level_code *codes;
     struct machine machine;
 };
 
-/* NULL when memory runs out. The catalog and the observer, which may be NULL, are borrowed. */
-struct model *model_new(const struct machine *machine, const struct catalog *catalog,
-                        struct observer *observer);
+/* NULL when memory runs out. The catalog and the observer, which may be NULL, are borrowed.
+ * Each level takes the first of `codes` that suits it, so the last must be for any form. */
+struct model *model_new(const struct machine *machine, const struct level_code *codes,
+                        const struct catalog *catalog, struct observer *observer);
 void model_free(struct model *model);
 void lost_lines_free(struct level *level);
 
@@ -111,23 +145,7 @@ ALWAYS_INLINE uint32_t named_site(const struct catalog *catalog, uint32_t site)
 }
 
 /* A new outcome of the access in progress, for the caller to complete. */
-ALWAYS_INLINE struct outcome *model_add_outcome(struct model *model, const struct level *level,
-                                                enum outcome_kind kind, enum request_kind request)
-{
-    if (model->outcome_count == OUTCOME_BUFFER) {
-        model_deliver_outcomes(model);
-    }
-    struct outcome *outcome = &model->outcomes[model->outcome_count++];
-    *outcome = (struct outcome){
-        .address = model->current.address,
-        .site = model->current.site,
-        .size = model->current.size,
-        .kind = kind,
-        .request = request,
-        .level = level->id,
-        .core = level->core,
-    };
-    return outcome;
-}
+struct outcome *model_add_outcome(struct model *model, const struct level *level,
+                                  enum outcome_kind kind, enum request_kind request);
 
 #endif

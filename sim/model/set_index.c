@@ -71,8 +71,8 @@ bool set_index_init(struct set_index *index, struct index_shape shape)
     uint32_t set_bits = 31 - __builtin_clz(shape.sets);
     uint32_t first_hashed = MAX_OF(shape.xor_from_bit, shape.line_shift);
     *index = (struct set_index){
-        .is_mask = shape.function == INDEX_PLAIN && IS_POWER_OF_TWO(shape.sets),
-        .function = sliced ? INDEX_SLICED : shape.function,
+        .form.divides = !IS_POWER_OF_TWO(shape.sets / slices),
+        .form.function = sliced ? INDEX_SLICED : shape.function,
         .slices = slices,
         .slice_sets = shape.sets / slices,
         .set_bits = set_bits,
@@ -80,7 +80,7 @@ bool set_index_init(struct set_index *index, struct index_shape shape)
         .line_shift = shape.line_shift,
     };
     if (shape.function == INDEX_COFFEE_LAKE && slices == COFFEE_LAKE_SLICES) {
-        index->function = INDEX_COFFEE_LAKE;
+        index->form.function = INDEX_COFFEE_LAKE;
         index->tables = new_slice_tables();
         return index->tables != NULL;
     }

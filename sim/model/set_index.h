@@ -17,9 +17,13 @@ struct slice_tables {
     uint8_t slice[1 << 7];
 };
 
-struct set_index {
-    bool is_mask; /* the common case: the set is the low bits of the line number */
+struct index_form {
     enum index_function function;
+    bool divides; /* the sets in a slice are not a power of two */
+};
+
+struct set_index {
+    struct index_form form;
     uint32_t slices;
     uint32_t slice_sets;
     uint32_t set_bits;
@@ -38,12 +42,6 @@ struct index_shape {
 
 bool set_index_init(struct set_index *index, struct index_shape shape);
 void set_index_free(struct set_index *index);
-
-ALWAYS_INLINE uint32_t set_within_slice(const struct set_index *index, uint64_t line)
-{
-    uint32_t sets = index->slice_sets;
-    return sets & (sets - 1) ? line % sets : line & (sets - 1);
-}
 
 ALWAYS_INLINE uint32_t coffee_lake_slice(const struct slice_tables *tables, uint64_t address)
 {
@@ -65,20 +63,24 @@ ALWAYS_INLINE uint64_t folded_upper_bits(const struct set_index *index, uint64_t
     return folded & ((UINT64_C(1) << width) - 1);
 }
 
-ALWAYS_INLINE uint32_t set_of_line(const struct set_index *index, uint64_t line)
+ALWAYS_INLINE uint32_t set_of_line_as(const struct index_form *form, const struct set_index *index,
+                                      uint64_t line)
 {
-    if (index->is_mask) {
-        return line & (index->slice_sets - 1);
-    }
     uint32_t slice = 0;
-    if (index->function == INDEX_COFFEE_LAKE) {
+    if (form->function == INDEX_COFFEE_LAKE) {
         slice = coffee_lake_slice(index->tables, line << index->line_shift);
-    } else if (index->function == INDEX_XOR) {
+    } else if (form->function == INDEX_XOR) {
         line ^= folded_upper_bits(index, line) << index->kept_bits;
-    } else if (index->function == INDEX_SLICED) {
+    } else if (form->function == INDEX_SLICED) {
         slice = random_scale(random_mix(line), index->slices);
     }
-    return slice * index->slice_sets + set_within_slice(index, line);
+    uint32_t sets = index->slice_sets;
+    return slice * sets + (form->divides ? line % sets : line & (sets - 1));
+}
+
+static inline uint32_t set_of_line(const struct set_index *index, uint64_t line)
+{
+    return set_of_line_as(&index->form, index, line);
 }
 
 #endif

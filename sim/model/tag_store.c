@@ -4,25 +4,25 @@
 
 static bool keeps_exact_order(const struct tag_store *store)
 {
-    return store->replacer.kind == POLICY_LRU || store->replacer.kind == POLICY_FIFO;
+    return store->replacer.form.kind == POLICY_LRU || store->replacer.form.kind == POLICY_FIFO;
 }
 
 bool tag_store_init(struct tag_store *store, const struct store_shape *shape)
 {
     uint32_t ways = shape->ways;
-    size_t header_words = (sizeof(struct set) + ways + 7) / 8;
     *store = (struct tag_store){
-        .set_bytes = (header_words + ways) * 8,
-        .tags_offset = header_words * 8,
         .set_count = shape->index.sets,
         .ways = ways,
         .replacer = replacer_new(shape->policy, shape->rival, ways, shape->rare_odds, shape->seed),
     };
-    store->sets = calloc(1, store->set_count * store->set_bytes + MATCH_OVERREAD);
+    store->sets = calloc(1, store->set_count * set_bytes(ways) + MATCH_OVERREAD);
     if (!store->sets || !set_index_init(&store->index, shape->index)) {
         return false;
     }
-    if (ways > (keeps_exact_order(store) ? LRU_PACKED_WAYS : MAX_PACKED_WAYS)) {
+    store->form.replacer = store->replacer.form;
+    store->form.index = store->index.form;
+    store->form.is_wide = ways > (keeps_exact_order(store) ? LRU_PACKED_WAYS : MAX_PACKED_WAYS);
+    if (store->form.is_wide) {
         return wide_sets_init(store);
     }
     uint64_t state = replacer_reset_state(&store->replacer);

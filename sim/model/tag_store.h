@@ -20,7 +20,7 @@ enum line_flag {
 
 #define NO_WAY UINT32_MAX
 
-/* The tags follow the flags, at the store's tags_offset. */
+/* The tags follow the flags, at the next multiple of eight bytes. */
 struct set {
     struct set_order order;
     uint8_t flags[];
@@ -32,10 +32,16 @@ struct way_links {
     uint32_t older;
 };
 
+/* What decides a store's code; see struct replacer_form. */
+struct store_form {
+    struct replacer_form replacer;
+    struct index_form index;
+    bool is_wide;
+};
+
 struct tag_store {
+    struct store_form form;
     char *sets;
-    size_t set_bytes;
-    size_t tags_offset;
     uint32_t set_count;
     uint32_t ways;
     struct way_links *links; /* NULL unless the sets are wide */
@@ -80,14 +86,29 @@ void wide_set_touch(struct tag_store *store, struct slot slot);
 uint32_t wide_set_insert(struct tag_store *store, struct slot slot, uint64_t line);
 void wide_set_remove(struct tag_store *store, struct slot slot);
 
+ALWAYS_INLINE size_t set_header_words(uint32_t ways)
+{
+    return (sizeof(struct set) + ways + 7) / 8;
+}
+
+ALWAYS_INLINE size_t set_bytes(uint32_t ways)
+{
+    return 8 * (set_header_words(ways) + ways);
+}
+
+ALWAYS_INLINE uint64_t *tags_in(struct set *set, uint32_t ways)
+{
+    return (uint64_t *)((char *)set + 8 * set_header_words(ways));
+}
+
 ALWAYS_INLINE struct set *set_numbered(const struct tag_store *store, uint32_t number)
 {
-    return (struct set *)(store->sets + number * store->set_bytes);
+    return (struct set *)(store->sets + number * set_bytes(store->ways));
 }
 
 ALWAYS_INLINE uint64_t *tags_of(const struct tag_store *store, struct set *set)
 {
-    return (uint64_t *)((char *)set + store->tags_offset);
+    return tags_in(set, store->ways);
 }
 
 ALWAYS_INLINE uint8_t *flags_at(struct slot slot)
@@ -95,62 +116,89 @@ ALWAYS_INLINE uint8_t *flags_at(struct slot slot)
     return &slot.set->flags[slot.way];
 }
 
-ALWAYS_INLINE struct slot tag_store_find(const struct tag_store *store, uint64_t line)
+ALWAYS_INLINE struct slot tag_store_find_as(const struct store_form *form,
+                                            const struct tag_store *store, uint64_t line)
 {
-    uint32_t number = set_of_line(&store->index, line);
-    struct set *set = set_numbered(store, number);
-    if (UNLIKELY(store->links)) {
+    uint32_t ways = form->replacer.ways;
+    uint32_t number = set_of_line_as(&form->index, &store->index, line);
+    struct set *set = (struct set *)(store->sets + number * set_bytes(ways));
+    if (form->is_wide) {
         return (struct slot){set, number, flat_map_get(&store->way_of_line, line) - 1};
     }
-    uint32_t matches = match_tags(tags_of(store, set), store->ways, line) & set->order.valid;
+    uint32_t matches = match_tags(tags_in(set, ways), ways, line) & set->order.valid;
     return (struct slot){set, number, matches ? (uint32_t)__builtin_ctz(matches) : NO_WAY};
 }
 
-ALWAYS_INLINE void tag_store_touch(struct tag_store *store, struct slot slot)
+ALWAYS_INLINE void tag_store_touch_as(const struct store_form *form, struct tag_store *store,
+                                      struct slot slot)
 {
-    if (UNLIKELY(store->links)) {
+    if (form->is_wide) {
         wide_set_touch(store, slot);
     } else {
-        replacer_hit(&store->replacer, &slot.set->order, slot.way);
+        replacer_hit_as(&form->replacer, &store->replacer, &slot.set->order, slot.way);
     }
 }
 
 /* Puts an absent line into the slot's set, and sets the slot's way. */
-ALWAYS_INLINE struct victim tag_store_insert(struct tag_store *store, struct slot *slot,
-                                             uint64_t line, uint32_t flags)
+ALWAYS_INLINE struct victim tag_store_insert_as(const struct store_form *form,
+                                                struct tag_store *store, struct slot *slot,
+                                                uint64_t line, uint32_t flags)
 {
-    slot->way = UNLIKELY(store->links) ? wide_set_insert(store, *slot, line)
-                                       : replacer_insert(&store->replacer, &slot->set->order);
-    uint64_t *tag = &tags_of(store, slot->set)[slot->way];
+    slot->way = form->is_wide
+                    ? wide_set_insert(store, *slot, line)
+                    : replacer_insert_as(&form->replacer, &store->replacer, &slot->set->order);
+    uint64_t *tag = &tags_in(slot->set, form->replacer.ways)[slot->way];
     struct victim victim = {*tag, *flags_at(*slot)};
     *tag = line;
     *flags_at(*slot) = flags | LINE_VALID;
     return victim;
 }
 
-/* Returns the flags that the line had. */
-ALWAYS_INLINE uint32_t tag_store_remove(struct tag_store *store, struct slot slot)
+/* Touches the line, or inserts it if it is absent. True if it was there. */
+ALWAYS_INLINE bool tag_store_visit_as(const struct store_form *form, struct tag_store *store,
+                                      uint64_t line, struct slot *slot)
 {
-    if (UNLIKELY(store->links)) {
+    *slot = tag_store_find_as(form, store, line);
+    if (slot->way != NO_WAY) {
+        tag_store_touch_as(form, store, *slot);
+        return true;
+    }
+    tag_store_insert_as(form, store, slot, line, 0);
+    return false;
+}
+
+ALWAYS_INLINE struct slot tag_store_find(const struct tag_store *store, uint64_t line)
+{
+    return tag_store_find_as(&store->form, store, line);
+}
+
+static inline void tag_store_touch(struct tag_store *store, struct slot slot)
+{
+    tag_store_touch_as(&store->form, store, slot);
+}
+
+static inline struct victim tag_store_insert(struct tag_store *store, struct slot *slot,
+                                             uint64_t line, uint32_t flags)
+{
+    return tag_store_insert_as(&store->form, store, slot, line, flags);
+}
+
+static inline bool tag_store_visit(struct tag_store *store, uint64_t line, struct slot *slot)
+{
+    return tag_store_visit_as(&store->form, store, line, slot);
+}
+
+/* Returns the flags that the line had. */
+static inline uint32_t tag_store_remove(struct tag_store *store, struct slot slot)
+{
+    if (store->form.is_wide) {
         wide_set_remove(store, slot);
     } else {
-        replacer_remove(&store->replacer, &slot.set->order, slot.way);
+        replacer_remove(&store->form.replacer, &slot.set->order, slot.way);
     }
     uint32_t flags = *flags_at(slot);
     *flags_at(slot) = 0;
     return flags;
-}
-
-/* Touches the line, or inserts it if it is absent. True if it was there. */
-ALWAYS_INLINE bool tag_store_visit(struct tag_store *store, uint64_t line, struct slot *slot)
-{
-    *slot = tag_store_find(store, line);
-    if (slot->way != NO_WAY) {
-        tag_store_touch(store, *slot);
-        return true;
-    }
-    tag_store_insert(store, slot, line, 0);
-    return false;
 }
 
 #endif

@@ -32,9 +32,21 @@ static inline void walk_page_tables(struct model *model, struct core *core, uint
     }
     for (; shift >= leaf_shift; shift -= PAGE_TABLE_BITS) {
         uint64_t entry = physical_address(&model->page_map, page_table_entry(address, shift));
-        request_bytes(model, core->levels[LEVEL_L1D],
-                      (struct request){entry, PAGE_TABLE_ENTRY, REQUEST_WALK});
+        struct level *level = core->levels[LEVEL_L1D];
+        level->code.request(model, level, (struct request){entry, PAGE_TABLE_ENTRY, REQUEST_WALK});
     }
+}
+
+/* Intel's first-level TLBs are common and busy enough to get code of their own. */
+ALWAYS_INLINE bool tlb_visit(struct tag_store *tlb, enum tlb_id id, uint64_t page)
+{
+    static const struct store_form four_ways = {.replacer = {.kind = POLICY_LRU, .ways = 4}};
+    struct slot slot;
+    if (id == TLB_FIRST && tlb->ways == 4 && tlb->form.index.function == INDEX_PLAIN &&
+        !tlb->form.index.divides) {
+        return tag_store_visit_as(&four_ways, tlb, page, &slot);
+    }
+    return tag_store_visit(tlb, page, &slot);
 }
 
 /* A TLB that is not there never hits. */
@@ -44,9 +56,8 @@ ALWAYS_INLINE bool tlb_hits(struct model *model, struct core *core, enum tlb_id 
         return false;
     }
     struct tlb_counts *counts = &model->counts->total.tlbs[id];
-    struct slot slot;
     counts->lookups++;
-    if (LIKELY(tag_store_visit(&core->tlbs[id], page, &slot))) {
+    if (LIKELY(tlb_visit(&core->tlbs[id], id, page))) {
         return true;
     }
     counts->misses++;

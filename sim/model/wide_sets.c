@@ -46,7 +46,7 @@ static void make_newest(struct tag_store *store, struct slot slot)
 
 void wide_set_touch(struct tag_store *store, struct slot slot)
 {
-    if (store->replacer.kind == POLICY_LRU) {
+    if (store->replacer.form.kind == POLICY_LRU) {
         make_newest(store, slot);
     }
 }
@@ -55,7 +55,7 @@ uint32_t wide_set_insert(struct tag_store *store, struct slot slot, uint64_t lin
 {
     slot.way = ring_of(store, slot.number)[slot.set->order.state].newer;
     if (*flags_at(slot)) {
-        if (store->replacer.kind == POLICY_RANDOM) {
+        if (store->replacer.form.kind == POLICY_RANDOM) {
             slot.way = random_below(&store->replacer.random, store->ways);
         }
         flat_map_remove(&store->way_of_line, tags_of(store, slot.set)[slot.way]);

@@ -30,7 +30,8 @@ ALWAYS_INLINE uint32_t plru_touch(uint32_t trees, struct plru_path path)
 ALWAYS_INLINE uint32_t plru_victim(uint32_t tree, uint32_t ways)
 {
     uint32_t node = 1;
-    while (node < ways) {
+#pragma GCC unroll 3
+    for (uint32_t leaves = ways; leaves > 1; leaves /= 2) {
         node = 2 * node + (tree >> node & 1);
     }
     return node - ways;

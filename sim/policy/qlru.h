@@ -52,7 +52,10 @@ ALWAYS_INLINE uint64_t qlru_after_access(const struct qlru_rules *rules, uint64_
 ALWAYS_INLINE uint64_t qlru_hit(const struct qlru_rules *rules, uint64_t state, uint32_t ways,
                                 uint32_t way)
 {
-    state = qlru_with_age(state, way, rules->age_after_hit[qlru_age(state, way)]);
+    uint32_t age = qlru_age(state, way);
+    if (age > 0) {
+        state = qlru_with_age(state, way, rules->age_after_hit[age]);
+    }
     return qlru_after_access(rules, state, ways, way);
 }
 

@@ -1,5 +1,7 @@
 #include "sim/policy/replace.h"
 
+#include <string.h>
+
 /* No balanced tree has 12 leaves, and no two groups fit in four ways. */
 static enum policy_kind kind_for_ways(enum policy_kind kind, uint32_t ways)
 {
@@ -9,22 +11,32 @@ static enum policy_kind kind_for_ways(enum policy_kind kind, uint32_t ways)
     return kind == POLICY_GROUPED_PLRU && ways <= PLRU_GROUP ? POLICY_PLRU : kind;
 }
 
+static struct qlru_rules without_new_ages(struct qlru_rules rules)
+{
+    rules.new_age = rules.rare_new_age = 0;
+    return rules;
+}
+
 struct replacer replacer_new(const struct policy *policy, const struct policy *rival, uint32_t ways,
                              uint32_t rare_odds, uint64_t seed)
 {
     struct replacer replacer = {
-        .kind = kind_for_ways(policy->kind, ways),
-        .ways = ways,
-        .way_mask = ways < MAX_PACKED_WAYS ? (UINT32_C(1) << ways) - 1 : UINT32_MAX,
+        .form.kind = kind_for_ways(policy->kind, ways),
+        .form.ways = ways,
+        .form.rules = without_new_ages(policy->qlru),
+        .form.duels = rival != NULL,
         .selector = DUEL_SELECTOR_START,
         .rare_odds = rare_odds,
         .random = seed,
         .rules = {policy->qlru, rival ? rival->qlru : policy->qlru},
     };
-    if (replacer.kind == POLICY_PLRU || replacer.kind == POLICY_GROUPED_PLRU) {
+    struct qlru_rules rival_rules = without_new_ages(replacer.rules[1]);
+    replacer.form.rival_ages_differently =
+        memcmp(&replacer.form.rules, &rival_rules, sizeof rival_rules) != 0;
+    if (replacer.form.kind == POLICY_PLRU || replacer.form.kind == POLICY_GROUPED_PLRU) {
         for (uint32_t way = 0; way < ways; way++) {
-            replacer.paths[way] =
-                replacer.kind == POLICY_PLRU ? plru_path_to(way, ways) : grouped_plru_path_to(way);
+            replacer.paths[way] = replacer.form.kind == POLICY_PLRU ? plru_path_to(way, ways)
+                                                                    : grouped_plru_path_to(way);
         }
     }
     return replacer;
@@ -32,12 +44,12 @@ struct replacer replacer_new(const struct policy *policy, const struct policy *r
 
 uint64_t replacer_reset_state(const struct replacer *replacer)
 {
-    switch (replacer->kind) {
+    switch (replacer->form.kind) {
     case POLICY_LRU:
     case POLICY_FIFO:
-        return lru_reset(replacer->ways);
+        return lru_reset(replacer->form.ways);
     case POLICY_GROUPED_PLRU:
-        return grouped_plru_reset(replacer->ways);
+        return grouped_plru_reset(replacer->form.ways);
     case POLICY_QLRU:
         return QLRU_RESET;
     default:

@@ -42,7 +42,7 @@ struct simulated_set {
 
 static bool misses(struct simulated_set *set, uint32_t line)
 {
-    for (uint32_t way = 0; way < set->replacer.ways; way++) {
+    for (uint32_t way = 0; way < set->replacer.form.ways; way++) {
         if (set->held[way] == line + 1) {
             replacer_hit(&set->replacer, &set->order, way);
             return false;

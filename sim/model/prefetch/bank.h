@@ -26,35 +26,34 @@ static inline void prefetch_bank_init(struct prefetch_bank *bank,
     }
 }
 
-ALWAYS_INLINE bool prefetcher_is_on(const struct prefetch_bank *bank, enum prefetcher_id id)
+ALWAYS_INLINE bool takes_turn(const struct prefetch_bank *bank, uint32_t enabled,
+                              enum prefetcher_id id, struct wish_list *list)
 {
-    return bank->config.enabled >> id & 1;
-}
-
-ALWAYS_INLINE bool takes_turn(const struct prefetch_bank *bank, enum prefetcher_id id,
-                              struct wish_list *list)
-{
+    if (!(enabled & 1U << id)) {
+        return false;
+    }
     list->page_mask = bank->page_masks[id];
-    return prefetcher_is_on(bank, id);
+    return true;
 }
 
-/* `filtered` says that this level sees only what missed above it. A first level sees every access,
- * so its streamer attends only to the news. */
-ALWAYS_INLINE void prefetch_bank_watch(struct prefetch_bank *bank, const struct sighting *sighting,
-                                       bool filtered, struct wish_list *list)
+/* `enabled` is the config's, perhaps as a constant. `filtered` says that this level sees only what
+ * missed above it. A first level sees every access, so its streamer attends only to the news. */
+ALWAYS_INLINE void prefetch_bank_watch(struct prefetch_bank *bank, uint32_t enabled,
+                                       const struct sighting *sighting, bool filtered,
+                                       struct wish_list *list)
 {
     list->count = 0;
     list->origin = sighting->address;
-    if (takes_turn(bank, PREFETCHER_NEXT_LINE, list)) {
+    if (takes_turn(bank, enabled, PREFETCHER_NEXT_LINE, list)) {
         next_line_watch(&bank->next_line, &bank->config, sighting, list);
     }
-    if (takes_turn(bank, PREFETCHER_STRIDE, list)) {
+    if (takes_turn(bank, enabled, PREFETCHER_STRIDE, list)) {
         stride_watch(&bank->stride, &bank->config, sighting, list);
     }
-    if (takes_turn(bank, PREFETCHER_ADJACENT, list)) {
+    if (takes_turn(bank, enabled, PREFETCHER_ADJACENT, list)) {
         adjacent_line_watch(sighting, list);
     }
-    if (takes_turn(bank, PREFETCHER_STREAMER, list) && (filtered || sighting->is_news)) {
+    if (takes_turn(bank, enabled, PREFETCHER_STREAMER, list) && (filtered || sighting->is_news)) {
         streamer_watch(&bank->streamer, &bank->config, sighting, list);
     }
 }
