@@ -21,7 +21,7 @@ BUILT_SOURCES =
 CLEANFILES =
 TESTS =
 dist_doc_DATA = README.md LICENSE
-EXTRA_DIST = docs .ci .clang-format .clang-tidy
+EXTRA_DIST = bootstrap docs .ci .clang-format .clang-tidy
 
 include trace/local.am
 include trace/program/local.am

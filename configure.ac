@@ -11,7 +11,7 @@ AC_SYS_LARGEFILE
 AM_PROG_AR
 LT_INIT([disable-static])
 AC_CANONICAL_HOST
-AM_PATH_PYTHON([3.8], [], [:])
+AM_PATH_PYTHON([3.9], [], [:])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
 WARNING_CFLAGS="-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla"
