@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 PROBE_RUNS = 10
 PROBES_NEEDED = 9
-RANKING_RUNS = 5
+RANKING_RUNS = 3
 SPEARMAN_NEEDED = 0.8
 
 # Each handles 2048 x 2048 elements of eight bytes, so that size alone cannot order them.

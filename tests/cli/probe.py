@@ -46,12 +46,13 @@ class Timing(CommandTest):
             self.assertAlmostEqual(each["simulated"] + terms + each["unexplained"], each["measured"])
         self.assertGreater(row(report, "time")["measured"], 0)
 
-    def test_the_predicted_time_adds_up_latencies(self):
-        settings = ["machine.ghz=1", "L1D.latency=4", "memory.latency=101"]
+    def test_the_predicted_time_adds_up_accesses_latencies_and_traffic(self):
+        settings = ["machine.ghz=1", "L1D.latency=4", "memory.latency=100", "memory.bandwidth=8"]
         sets = [word for setting in settings for word in ("--set", setting)]
         report = self.timed("--cache", "32K,8,64", *sets, "--kernel", "fill:n=8000")
-        hits, misses = 7000, 1000
-        self.assertAlmostEqual(row(report, "time")["simulated"] * 1e9, hits + 101 * misses, places=3)
+        stores, misses, writebacks = 8000, 1000, 1000 - 512
+        cycles = stores + misses * 100 / 4 + (misses + writebacks) * 64 / 8
+        self.assertAlmostEqual(row(report, "time")["simulated"] * 1e9, cycles, places=3)
 
     @unittest.skipUnless(PAGE == 4096, "the presets have pages of 4 KiB")
     def test_fresh_pages_fault_as_predicted(self):

@@ -14,6 +14,9 @@ enum {
 /* The next level is taken to have begun at this multiple of L2's latency. */
 static const double clearly_slower = 1.6;
 
+/* Memory takes at least this many times as long as a third level. */
+static const double memory_beside_cache = 2.5;
+
 struct coarse_sweep {
     uint64_t slow_bytes; /* the first power of two that is clearly slower than L2; 0 if none */
     double beyond;       /* the latency of the level after L2 */
@@ -92,7 +95,7 @@ bool probe_lower_levels(struct stopwatch *stopwatch, struct probe *probe, struct
     if (sweep.slow_bytes == 0) {
         return true;
     }
-    if (clearly_slower * sweep.beyond < probe->levels[PROBED_MEMORY].nanoseconds) {
+    if (memory_beside_cache * sweep.beyond < probe->levels[PROBED_MEMORY].nanoseconds) {
         probe->levels[PROBED_L3].nanoseconds = sweep.beyond;
     }
     return sweep_finely(stopwatch, probe, sweep, error);

@@ -97,8 +97,8 @@ void timing_conclude(struct report *report, const struct comparison *comparison)
     }
     tell(report, TONE_PLAIN, "timing-only", NULL,
          "Timing checks the ordering of variants, not miss counts: no miss was measured. The "
-         "predicted time adds up the latencies of the simulated misses, and leaves out arithmetic, "
-         "bandwidth and misses that overlap, so only its order means much.%s",
+         "predicted time comes from the simulated misses' latencies and the traffic to memory. It "
+         "leaves out arithmetic, so only its order means much.%s",
          times.count == 1 ? " Name two or more kernels to have them ranked." : "");
     if (!can_predict) {
         tell(report, TONE_WARNING, "no-latencies", NULL,

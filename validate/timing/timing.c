@@ -16,6 +16,8 @@ static const double noisy_ratio = 1.25;
 
 /* Interference only ever adds time and faults, so the least of each is kept. */
 struct runs {
+    unsigned wanted; /* 0 for the usual number */
+    clockid_t clock;
     unsigned count;
     double fastest;
     double second_fastest;
@@ -23,10 +25,10 @@ struct runs {
     double fewest_faults;
 };
 
-static double now(void)
+static double now(clockid_t clock)
 {
     struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
+    clock_gettime(clock, &time);
     return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
 }
 
@@ -45,9 +47,9 @@ static bool time_once(struct workload *workload, struct runs *runs, struct error
     }
     const int whose = task == 0 ? RUSAGE_SELF : RUSAGE_CHILDREN;
     const double faults_before = page_faults(whose);
-    const double start = now();
+    const double start = now(runs->clock);
     bool ran = workload->run(workload, error);
-    const double seconds = now() - start;
+    const double seconds = now(runs->clock) - start;
     runs->fewest_faults = fmin(runs->fewest_faults, page_faults(whose) - faults_before);
     runs->second_fastest = fmin(runs->second_fastest, fmax(seconds, runs->fastest));
     runs->fastest = fmin(runs->fastest, seconds);
@@ -56,9 +58,10 @@ static bool time_once(struct workload *workload, struct runs *runs, struct error
     return ran;
 }
 
-static bool wants_another(unsigned repeats, const struct runs *runs)
+static bool wants_another(const struct runs *runs)
 {
-    return repeats ? runs->count < repeats : runs->count < USUAL_REPEATS && runs->total < patience;
+    return runs->wanted ? runs->count < runs->wanted
+                        : runs->count < USUAL_REPEATS && runs->total < patience;
 }
 
 static bool add_doubts(struct measurement *run, const struct runs *runs)
@@ -80,18 +83,17 @@ static bool add_doubts(struct measurement *run, const struct runs *runs)
 static bool time_workload(void *context, struct workload *workload, struct measurement *run,
                           struct error *error)
 {
-    const unsigned *repeats = context;
-    struct runs runs = {0, INFINITY, INFINITY, 0, INFINITY};
-    while (wants_another(*repeats, &runs)) {
-        if (!time_once(workload, &runs, error)) {
+    struct runs *runs = context;
+    while (wants_another(runs)) {
+        if (!time_once(workload, runs, error)) {
             return false;
         }
     }
-    run->repeats = runs.count;
-    run->elapsed = runs.fastest;
-    struct count_part faults = whole_count(COUNT_VALID, runs.fewest_faults);
+    run->repeats = runs->count;
+    run->elapsed = runs->fastest;
+    struct count_part faults = whole_count(COUNT_VALID, runs->fewest_faults);
     return measurement_add(run, "page-faults", &faults, error) &&
-           (add_doubts(run, &runs) || out_of_memory(error));
+           (add_doubts(run, runs) || out_of_memory(error));
 }
 
 bool timing_is_usable(struct error *why_not)
@@ -108,6 +110,14 @@ bool timing_measure(const struct measuring_request *request, struct measurement 
         return FAIL(error, "timing measures only time and page faults; events need the counters");
     }
     const struct host_cpu host = host_cpu_read("");
-    unsigned repeats = request->repeats;
-    return measure_live(request, &host, (struct measurer){time_workload, &repeats}, run, error);
+    /* One thread's own clock stands still while another task has its CPU. */
+    const bool is_one_thread = request->kernel && request->kernel->value[KEY_THREADS] == 1;
+    struct runs runs = {
+        .wanted = request->repeats,
+        .clock = is_one_thread ? CLOCK_THREAD_CPUTIME_ID : CLOCK_MONOTONIC,
+        .fastest = INFINITY,
+        .second_fastest = INFINITY,
+        .fewest_faults = INFINITY,
+    };
+    return measure_live(request, &host, (struct measurer){time_workload, &runs}, run, error);
 }
