@@ -32,11 +32,12 @@ static void add_level(struct sketch *sketch, enum level_id id, unsigned tier, bo
         .name = machine_level_name(machine, id),
         .detail = report_sprintf(sketch->report, "%s, %s-way", format_bytes(config->size).text,
                                  format_count(level_ways(config)).text),
-        .result = demand.reads + demand.writes == 0
-                      ? "no demand accesses"
-                      : report_sprintf(sketch->report, "%s misses, %s of its accesses",
-                                       format_count(demand.misses).text,
-                                       format_value(rate, CELL_PERCENT).text),
+        .result =
+            demand.reads + demand.writes == 0
+                ? "no demand accesses"
+                : report_sprintf(sketch->report, "%s miss%s, %s of its accesses",
+                                 format_count(demand.misses).text, demand.misses == 1 ? "" : "es",
+                                 format_value(rate, CELL_PERCENT).text),
         .tier = tier,
         .highlighted = highlighted,
     };
@@ -45,9 +46,10 @@ static void add_level(struct sketch *sketch, enum level_id id, unsigned tier, bo
 
 /* The core's arrows count accesses, not bytes, so they have no weight. */
 static void add_accesses(struct sketch *sketch, size_t from, size_t to, uint64_t count,
-                         const char *what)
+                         const char *one, const char *many)
 {
     if (count > 0) {
+        const char *what = count == 1 ? one : many;
         const char *label = report_sprintf(sketch->report, "%s %s", format_count(count).text, what);
         sketch->arrows[sketch->arrow_count++] = (struct flow_arrow){label, from, to, 0};
     }
@@ -96,10 +98,11 @@ void summary_show_traffic(struct report *report, const struct summary *summary,
 
     const uint64_t *accesses = summary->result->counts.total.accesses;
     size_t data = sketch.box_of_level[LEVEL_L1D];
-    add_accesses(&sketch, data, core, access_reads(accesses), "reads");
-    add_accesses(&sketch, core, data, access_writes(accesses, summary->machine->count), "writes");
+    add_accesses(&sketch, data, core, access_reads(accesses), "read", "reads");
+    add_accesses(&sketch, core, data, access_writes(accesses, summary->machine->count), "write",
+                 "writes");
     if (summary_level_is_shown(summary, LEVEL_L1I)) {
-        add_accesses(&sketch, sketch.box_of_level[LEVEL_L1I], core, accesses[ACCESS_FETCH],
+        add_accesses(&sketch, sketch.box_of_level[LEVEL_L1I], core, accesses[ACCESS_FETCH], "fetch",
                      "fetches");
     }
     for (enum level_id id = 0; id < LEVEL_COUNT; id++) {

@@ -96,7 +96,8 @@ struct waterfall {
 };
 
 /* Row 0 is at the top. Keep to about 128 by 128 cells, by summing neighbours if need be; the
- * extents then say what the axes span, from zero. An extent of 0 means the number of cells. */
+ * extents then say what the axes span, from zero. An extent of 0 means the number of cells.
+ * Square maps that follow one another with the same value label share a colour scale. */
 struct heat_map {
     struct figure figure;
     struct axis x, y;  /* always linear */
@@ -105,6 +106,7 @@ struct heat_map {
     bool square; /* a picture of a matrix, in proportion to its extents, not a full-width strip */
     size_t columns, rows;
     const double *values; /* [row * columns + column] */
+    double hottest;       /* where the colour scale ends, unless a value is higher */
 };
 
 /* Boxes in tiers, tier 0 at the top; those of one tier stand side by side in the order given. */

@@ -109,6 +109,7 @@ struct scale scale_of_heat(const struct heat_map *map)
 {
     struct scale scale = scale_for(map->value);
     scale_include(&scale, 0);
+    scale_include(&scale, map->hottest);
     for (size_t i = 0; i < map->rows * map->columns; i++) {
         scale_include(&scale, map->values[i]);
     }

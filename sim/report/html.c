@@ -24,17 +24,27 @@ static void write_command(FILE *page, const char *text)
     markup(page, "</pre>\n");
 }
 
+/* The first sentence of a long verdict is its headline. */
+static void write_verdict(FILE *page, const char *text)
+{
+    const char *stop = strstr(text, ". ");
+    size_t headline = stop ? (size_t)(stop - text) + 1 : 0;
+    markup(page, "<p class='verdict'><strong>%.*s</strong>%s</p>\n", (int)headline, text,
+           text + headline);
+}
+
 static void html_paragraph(FILE *page, const struct block *block)
 {
     static const char *const classes[] = {
         [TONE_PLAIN] = "plain",
-        [TONE_VERDICT] = "verdict",
         [TONE_WARNING] = "warning",
         [TONE_NOTE] = "note",
     };
     const struct paragraph *paragraph = &block->paragraph;
     if (paragraph->tone == TONE_COMMAND) {
         write_command(page, paragraph->text);
+    } else if (paragraph->tone == TONE_VERDICT) {
+        write_verdict(page, paragraph->text);
     } else {
         markup(page, "<p class='%s'>%s</p>\n", classes[paragraph->tone], paragraph->text);
     }

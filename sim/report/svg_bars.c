@@ -48,7 +48,7 @@ static double x_of(const struct rows *rows, double value)
 static void open_rows(struct rows *rows, const struct figure *figure)
 {
     struct frame *frame = &rows->frame;
-    frame->left = svg_text_width(rows->label_width) + 20;
+    frame->left = 1.1 * svg_text_width(rows->label_width) + 16; /* a label may be bold */
     frame->width = FIGURE_WIDTH - frame->left - fmin(260, svg_text_width(rows->value_width) + 24);
     svg_open(rows->page, figure, FIGURE_WIDTH, frame->height + ROOM_FOR_X_AXIS);
     svg_x_axis(rows->page, &rows->scale, *frame, true);

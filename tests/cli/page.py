@@ -5,7 +5,7 @@ import subprocess
 import unittest
 
 from browser import DARK, evaluate, needs_browser
-from support import BUILD
+from support import BUILD, CommandTest
 
 HOSTILE = "</title></svg><script>window.ran=1</script><img src=x>'\"&lt;"
 
@@ -34,7 +34,16 @@ def gallery(name):
     return subprocess.run(command, capture_output=True, encoding="utf-8", check=True).stdout
 
 
-class Page(unittest.TestCase):
+class Page(CommandTest):
+    def test_traffic_between_the_levels(self):
+        """Four lines are written through a cache of one line, into one that holds them all."""
+        trace = self.write("t.txt", "".join(f" S {64 * i:x},4\n" for i in range(4)))
+        page = self.cachesim("--cache", "64,1,64", "--cache", "1K,4,64", trace, "--html", "-").stdout
+        self.assertEqual(
+            re.findall(r">([^<]* (?:writes|fetched|sent down))</text>", page),
+            ["4 writes", "256 B fetched", "192 B sent down", "256 B fetched"],
+        )
+
     def test_refers_to_nothing_outside_itself(self):
         page = gallery("out")
         self.assertIn("default-src 'none'", page)

@@ -98,6 +98,19 @@ TEST(a_heat_map_has_a_path_for_each_shade)
     CHECK_CONTAINS(out.text, "h9' d='M0 0h2v1h-2z'");
 }
 
+TEST(square_maps_side_by_side_share_their_scale)
+{
+    const double values[] = {1, 9};
+    struct heat_map map = {.value.label = "fetches", .square = true, .columns = 1, .rows = 1};
+    struct report *report = report_new("");
+    for (map.values = values; map.values < values + COUNT_OF(values); map.values++) {
+        report_heat_map(report, &map);
+    }
+    struct rendered out = render_and_free(report, REPORT_HTML);
+    CHECK_CONTAINS(out.text, "h1' d='M0 0h1v1h-1z'");
+    CHECK_CONTAINS(out.text, "h9' d='M0 0h1v1h-1z'");
+}
+
 TEST(text_leaves_out_page_figures_and_their_heading)
 {
     struct rendered out = render_and_free(heat_map_report(), REPORT_TEXT);

@@ -4,6 +4,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -18,8 +19,12 @@ struct typed_source {
     size_t count, capacity;
 };
 
+enum {
+    LONGEST_WORD = 72
+};
+
 struct word {
-    char text[80];
+    char text[LONGEST_WORD + sizeof "..."];
 };
 
 static size_t separator_length(const char *text)
@@ -39,13 +44,13 @@ static bool take_word(const char **text, struct word *word)
     while (separator_length(*text) > 0) {
         *text += separator_length(*text);
     }
-    size_t length = 0;
-    for (; **text && separator_length(*text) == 0; ++*text) {
-        word->text[MIN_OF(length, sizeof word->text - 2)] =
-            length < sizeof word->text - 2 ? **text : '~';
-        length++;
+    const char *start = *text;
+    while (**text && separator_length(*text) == 0) {
+        ++*text;
     }
-    word->text[MIN_OF(length, sizeof word->text - 1)] = '\0';
+    size_t length = (size_t)(*text - start);
+    snprintf(word->text, sizeof word->text, "%.*s%s", (int)MIN_OF(length, LONGEST_WORD), start,
+             length > LONGEST_WORD ? "..." : "");
     return length > 0;
 }
 
