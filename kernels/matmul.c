@@ -181,15 +181,7 @@ ALWAYS_INLINE void ikj_in_vectors(struct nest *nest, uint64_t width)
     }
 }
 
-VECTOR_CODE static void ikj_at_any_width(struct nest *nest)
-{
-    WITH_CONSTANT_WIDTH(ikj_in_vectors);
-}
-
-NEST(matmul_simd)
-{
-    ikj_at_any_width(nest);
-}
+VECTOR_NEST(matmul_simd, ikj_in_vectors)
 
 #ifndef NATIVE_BYTES
 

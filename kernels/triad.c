@@ -22,15 +22,7 @@ ALWAYS_INLINE void triad_in_vectors(struct nest *nest, uint64_t width)
     }
 }
 
-VECTOR_CODE static void triad_at_any_width(struct nest *nest)
-{
-    WITH_CONSTANT_WIDTH(triad_in_vectors);
-}
-
-NEST(triad)
-{
-    triad_at_any_width(nest);
-}
+VECTOR_NEST(triad, triad_in_vectors)
 
 #ifndef NATIVE_BYTES
 

@@ -27,11 +27,12 @@ typedef double lane;
 #define STORE_NUMBER(place, value) store_complex(place, value)
 #endif
 
-#define NEST_NAMED(name, bytes)             \
-    void name##_##bytes(struct nest *nest); \
-    void name##_##bytes(struct nest *nest)
-#define NEST_FOR(name, bytes) NEST_NAMED(name, bytes)
-#define NEST(name) NEST_FOR(name, NATIVE_BYTES)
+#define JOINED(name, bytes) name##_##bytes
+#define SUFFIXED(name, bytes) JOINED(name, bytes)
+#define TYPED(name) SUFFIXED(name, NATIVE_BYTES)
+#define NEST(name)                        \
+    void TYPED(name)(struct nest * nest); \
+    void TYPED(name)(struct nest * nest)
 
 /* Makes no instruction, but keeps the compiler from merging, swapping or vectorising iterations. */
 ALWAYS_INLINE void end_iteration(void)
@@ -119,5 +120,16 @@ ALWAYS_INLINE char *never_null(char *place)
      : KEY(WIDTH) == 4 ? function(nest, 4) \
      : KEY(WIDTH) == 8 ? function(nest, 8) \
                        : function(nest, 16))
+
+/* The clones' names carry the type too, because clang 14 exports their resolver. */
+#define VECTOR_NEST(name, function)                                  \
+    VECTOR_CODE static void TYPED(name##_clones)(struct nest * nest) \
+    {                                                                \
+        WITH_CONSTANT_WIDTH(function);                               \
+    }                                                                \
+    NEST(name)                                                       \
+    {                                                                \
+        TYPED(name##_clones)(nest);                                  \
+    }
 
 #endif

@@ -76,7 +76,11 @@ typedef double number;
     ((void)(factor), TRACE(ACCESS_READ, b, 0, i, width), TRACE(ACCESS_READ, c, 0, i, width), \
      TRACE(ACCESS_WRITE, c, 0, i, width))
 
-#define VECTOR_CODE
-#define WITH_CONSTANT_WIDTH(function) function(nest, KEY(WIDTH))
+/* A nest whose loops are in function(nest, width). */
+#define VECTOR_NEST(name, function) \
+    NEST(name)                      \
+    {                               \
+        function(nest, KEY(WIDTH)); \
+    }
 
 #endif

@@ -103,17 +103,30 @@ static void *link_ring(char *buffer, const struct pattern *pattern)
     return buffer + offsets[0];
 }
 
+/* The one lap is timed in pieces, so that losing the CPU spoils only one of them. */
+static double sample_cold(char *buffer, const struct pattern *pattern)
+{
+    void *node = link_ring(buffer, pattern);
+    read_through(buffer, PROBE_BYTES);
+    size_t loads = MIN_OF(pattern->count, 2 * SHORTEST_SAMPLE);
+    double fastest = INFINITY;
+    for (size_t done = 0; done + loads <= pattern->count; done += loads) {
+        double start = now();
+        node = chase(node, loads);
+        fastest = fmin(fastest, now() - start);
+    }
+    return fastest / (double)loads;
+}
+
 static double sample(char *buffer, const struct pattern *pattern)
 {
+    if (pattern->cold) {
+        return sample_cold(buffer, pattern);
+    }
     void *(*follow)(void *, size_t) = pattern->spaced ? chase_spaced : chase;
-    void *node = link_ring(buffer, pattern);
     size_t laps = (SHORTEST_SAMPLE + pattern->count - 1) / pattern->count;
     size_t loads = MIN_OF(laps * pattern->count, LONGEST_SAMPLE);
-    if (pattern->cold) {
-        read_through(buffer, PROBE_BYTES);
-    } else {
-        node = follow(node, 2 * pattern->count + SHORTEST_SAMPLE / 4);
-    }
+    void *node = follow(link_ring(buffer, pattern), 2 * pattern->count + SHORTEST_SAMPLE / 4);
     double start = now();
     follow(node, loads);
     return (now() - start) / (double)loads;
