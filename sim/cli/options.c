@@ -1,5 +1,6 @@
 #include "sim/cli/options.h"
 
+#include "sim/engine/engine.h"
 #include "trace/base/nearest.h"
 #include "trace/base/number.h"
 #include "trace/open.h"
@@ -131,8 +132,12 @@ static error_t parse_machine(int key, char *argument, struct argp_state *state)
 static error_t parse_run(int key, char *argument, struct argp_state *state)
 {
     struct run_options *run = &((struct options *)state->input)->run;
+    struct error error;
     switch (key) {
     case OPTION_ENGINE:
+        if (!engine_find(argument, &error)) {
+            argp_error(state, "--engine: %s", error.message);
+        }
         run->engine = argument;
         return 0;
     case OPTION_SAMPLE:

@@ -3,6 +3,7 @@
 #include "sim/config/keys.h"
 #include "trace/base/number.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <ini.h>
 #include <stdio.h>
@@ -91,12 +92,40 @@ static void blank_out(char *line, const char *character)
     }
 }
 
+static char *comment_in(char *line)
+{
+    char *value = line + strcspn(line, "=:;#");
+    if (*value == '=' || *value == ':') {
+        value += 1 + strspn(value + 1, " \t");
+    }
+    char *closing_quote = *value == '"' || *value == '\'' ? strchr(value + 1, *value) : NULL;
+    char *from = closing_quote ? closing_quote : value;
+    return from + strcspn(from, ";#");
+}
+
 static char *without_comment(char *line)
 {
     blank_out(line, "\ufeff");
     blank_out(line, "\u00a0");
-    line[strcspn(line, ";#")] = '\0';
+    *comment_in(line) = '\0';
     return trim(line);
+}
+
+/* Prose, and not what is left of a heading or a setting: "L2]", "page: 2M", "size 32 KiB". */
+static bool is_title(const char *line)
+{
+    while (ispunct((unsigned char)*line)) {
+        line++;
+    }
+    char word[32] = "";
+    int length = 0;
+    sscanf(line, "%31[A-Za-z0-9_]%n", word, &length);
+    const char *rest = line + length + strspn(line + length, " \t");
+    struct error unknown;
+    if (machine_section_name(word, &unknown)) {
+        return isalnum((unsigned char)*rest);
+    }
+    return !machine_has_key(word) || (isalpha((unsigned char)*rest) && strchr(rest, ' '));
 }
 
 /* Hands inih one clean "key = value" at a time. By itself it would join an indented line to the
@@ -106,13 +135,14 @@ static char *next_setting(char *buffer, int size, void *context)
     struct reading *reading = context;
     while (reading->rest && !reading->failed) {
         char *line = without_comment(take_line(reading));
-        bool is_title = !reading->section && !strchr(line, '=');
         if (*line == '[') {
             reading->failed = !enter_section(reading, line);
-        } else if (!*line || is_title) {
+        } else if (!*line || (!reading->section && !strchr(line, '=') && is_title(line))) {
             continue;
         } else if (!strpbrk(line, "=:")) {
-            reading->failed = !FAIL(reading->error, "expected key = value, not '%.80s'", line);
+            reading->failed =
+                !FAIL(reading->error,
+                      "expected key = value or a heading such as [L1D], not '%.80s'", line);
         } else if (snprintf(buffer, size, "%s", line) >= size) {
             reading->failed = !FAIL(reading->error, "a setting is at most %d bytes", size - 1);
         } else {

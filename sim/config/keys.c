@@ -240,6 +240,19 @@ const char *machine_section_name(const char *typed, struct error *error)
     return index < 0 ? NULL : sections[index].name;
 }
 
+bool machine_has_key(const char *name)
+{
+    for (const struct section *section = sections; section < sections + COUNT_OF(sections);
+         section++) {
+        for (size_t i = 0; i < section->key_count; i++) {
+            if (strcasecmp(section->keys[i].name, name) == 0) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 static void note_level_key(struct level_config *level, const struct key *key)
 {
     level->present = true;

@@ -17,4 +17,7 @@ bool machine_set_geometry(struct machine *machine, enum level_id level, const ch
 /* The section's name as the manual spells it, or NULL if there is no such section. */
 const char *machine_section_name(const char *typed, struct error *error);
 
+/* In any section. */
+bool machine_has_key(const char *name);
+
 #endif

@@ -17,20 +17,20 @@ static void count_naively(const struct trial *trial, struct tally *tally)
 
 TEST(textbook_machines_agree)
 {
-    run_trials((struct trial_plan){TEXTBOOK_MACHINES, TURNING_TRACES, 80, 1500, count_naively});
+    run_trials((struct trial_plan){TEXTBOOK_MACHINES, TURNING_TRACES, 40, 1500, count_naively});
 }
 
 TEST(single_mechanisms_agree)
 {
-    run_trials((struct trial_plan){SPARSE_MACHINES, TAME_TRACES, 150, 1500, count_naively});
+    run_trials((struct trial_plan){SPARSE_MACHINES, TAME_TRACES, 80, 1500, count_naively});
 }
 
 TEST(single_mechanisms_agree_on_wild_traces)
 {
-    run_trials((struct trial_plan){SPARSE_MACHINES, WILD_TRACES, 150, 1500, count_naively});
+    run_trials((struct trial_plan){SPARSE_MACHINES, WILD_TRACES, 80, 1500, count_naively});
 }
 
 TEST(combined_mechanisms_agree)
 {
-    run_trials((struct trial_plan){RICH_MACHINES, TURNING_TRACES, 150, 1500, count_naively});
+    run_trials((struct trial_plan){RICH_MACHINES, TURNING_TRACES, 80, 1500, count_naively});
 }

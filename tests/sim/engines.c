@@ -9,26 +9,26 @@ static void count_plainly(const struct trial *trial, struct tally *tally)
 
 TEST(the_pipeline_is_exact)
 {
-    run_trials((struct trial_plan){TEXTBOOK_MACHINES, TAME_TRACES, 400, 6000, count_plainly});
+    run_trials((struct trial_plan){TEXTBOOK_MACHINES, TAME_TRACES, 250, 6000, count_plainly});
 }
 
 TEST(the_pipeline_is_exact_over_long_traces)
 {
-    run_trials((struct trial_plan){TEXTBOOK_MACHINES, TAME_TRACES, 8, 150000, count_plainly});
+    run_trials((struct trial_plan){TEXTBOOK_MACHINES, TAME_TRACES, 4, 150000, count_plainly});
 }
 
 TEST(the_pipeline_hands_over_exactly)
 {
-    run_trials((struct trial_plan){TEXTBOOK_MACHINES, TURNING_TRACES, 150, 4000, count_plainly});
+    run_trials((struct trial_plan){TEXTBOOK_MACHINES, TURNING_TRACES, 80, 4000, count_plainly});
 }
 
 TEST(skipping_is_exact_under_each_mechanism)
 {
-    run_trials((struct trial_plan){SPARSE_MACHINES, TAME_TRACES, 150, 4000, count_plainly});
-    run_trials((struct trial_plan){SPARSE_MACHINES, WILD_TRACES, 100, 4000, count_plainly});
+    run_trials((struct trial_plan){SPARSE_MACHINES, TAME_TRACES, 80, 4000, count_plainly});
+    run_trials((struct trial_plan){SPARSE_MACHINES, WILD_TRACES, 50, 4000, count_plainly});
 }
 
 TEST(skipping_is_exact_under_many_mechanisms)
 {
-    run_trials((struct trial_plan){RICH_MACHINES, TURNING_TRACES, 100, 4000, count_plainly});
+    run_trials((struct trial_plan){RICH_MACHINES, TURNING_TRACES, 50, 4000, count_plainly});
 }

@@ -285,6 +285,18 @@ static struct loop some_column_walk(struct author *author)
     return loop;
 }
 
+/* Part of the same walk backwards, with other kinds, so that it dirties lines that are still in. */
+static struct loop way_back(struct author *author, struct loop loop)
+{
+    for (size_t i = 0; i < loop.length; i++) {
+        loop.accesses[i].address += (loop.iterations - 1) * (uint64_t)loop.strides[i];
+        loop.accesses[i].kind = some_kind(author);
+        loop.strides[i] = (int64_t)(0 - (uint64_t)loop.strides[i]);
+    }
+    loop.iterations = between(author->dice, 1, (int64_t)loop.iterations);
+    return loop;
+}
+
 /* A few runs again and again in one batch, mostly over the same lines. */
 static void write_rounds(struct author *author)
 {
@@ -294,6 +306,7 @@ static void write_rounds(struct author *author)
     for (size_t i = 0; i < length; i++) {
         round[i] = i == 0 || one_in(dice, 4) ? some_column_walk(author) : some_loop(author, 20);
         round[i].iterations = i > 0 && one_in(dice, 2) ? 1 : round[i].iterations;
+        round[i] = i > 0 && one_in(dice, 2) ? way_back(author, round[0]) : round[i];
     }
     int64_t move = PICK(dice, 0, 1, 1, 4, -1);
     author->fills_batches = true;

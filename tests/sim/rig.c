@@ -31,15 +31,18 @@ void rig_free(struct rig *rig)
     catalog_free(&rig->catalog);
 }
 
-bool rig_misses(struct rig *rig, uint64_t line)
+void rig_play(struct rig *rig, struct access access)
 {
     struct error error;
+    struct run run = {&access, NULL, 1, 1};
+    REQUIRE_OK(sink_take_run(simulator_sink(rig->simulator), &run, &error), &error);
+    REQUIRE_OK(simulator_settle(rig->simulator, &error), &error);
+}
+
+bool rig_misses(struct rig *rig, uint64_t line)
+{
     const uint64_t *misses = &rig->counts.total.levels[LEVEL_L1D].misses[REQUEST_READ];
     uint64_t before = *misses;
-    struct access read = {.address = line * RIG_LINE, .size = 1};
-    REQUIRE_OK(
-        sink_take_run(simulator_sink(rig->simulator), &(struct run){&read, NULL, 1, 1}, &error),
-        &error);
-    REQUIRE_OK(simulator_settle(rig->simulator, &error), &error);
+    rig_play(rig, (struct access){.address = line * RIG_LINE, .size = 1});
     return *misses > before;
 }

@@ -19,6 +19,9 @@ struct rig {
 void rig_start(struct rig *rig, uint32_t sets, uint32_t ways, const char *settings);
 void rig_free(struct rig *rig);
 
+/* The counts are up to date afterwards. */
+void rig_play(struct rig *rig, struct access access);
+
 /* Reads a line by its number, and returns whether L1D missed. */
 bool rig_misses(struct rig *rig, uint64_t line);
 

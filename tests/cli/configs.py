@@ -1,0 +1,209 @@
+"""Config files, presets, and the options that describe a machine."""
+
+import os
+import re
+import resource
+import unittest
+from pathlib import Path
+
+from support import CACHESIM, SOURCE, CommandTest, level
+
+KERNEL = ("--kernel", "stride:lines=9,stride=4096,reps=10")
+CLEAN = "[L1D]\nsize = 32768\nways = 8\nline = 64\n[L2]\nsize = 262144\nways = 4\nline = 64\n"
+CLEAN_SHAPES = [("L1D", 32768, 8, 64), ("L2", 262144, 4, 64)]
+
+
+def shapes(report):
+    return [(row["name"], row["size"], row["ways"], row["line"]) for row in report["levels"]]
+
+
+def cap_resources():
+    """Two seconds of CPU time and 2 GiB, which a sanitizer's shadow memory would not fit in."""
+    resource.setrlimit(resource.RLIMIT_CPU, (2, 2))
+    if b"__asan_init" not in Path(CACHESIM).read_bytes():
+        resource.setrlimit(resource.RLIMIT_AS, (2 << 30, 2 << 30))
+
+
+class Files(CommandTest):
+    def load(self, text):
+        return self.report("--config", self.write("my.cfg", text), *KERNEL)
+
+    def complaint(self, text):
+        self.write("my.cfg", text)
+        return self.refusal("--config", "my.cfg", *KERNEL)
+
+    def test_ways_of_writing_the_same_config(self):
+        spellings = {
+            "clean": CLEAN,
+            "CRLF": CLEAN.replace("\n", "\r\n"),
+            "CR": CLEAN.replace("\n", "\r"),
+            "byte-order mark": "\ufeff" + CLEAN,
+            "no final newline": CLEAN.rstrip(),
+            "indented": CLEAN.replace("\n", "\n \t"),
+            "blank lines": CLEAN.replace("\n", "\n\n"),
+            "semicolon comments": "; ways = 1\n" + CLEAN.replace("\n", " ; it's [x] = 1\n"),
+            "hash comments": "# ways = 1\n" + CLEAN.replace("\n", "# it's [x] = 1\n"),
+            "upper case": CLEAN.upper(),
+            "lower case": CLEAN.lower(),
+            "colons": CLEAN.replace(" =", ":"),
+            "no-break spaces": CLEAN.replace(" ", "\u00a0"),
+            "quotes": re.sub(r"= (\d+)", r'= "\1"', CLEAN),
+            "grouping": CLEAN.replace("32768", "32,768").replace("262144", "262 144"),
+            "suffixes": CLEAN.replace("32768", "32 KiB").replace("262144", "0.25MB"),
+            "title": "Machine for lab 3: caches [draft]\nSize and shape of the caches\n" + CLEAN,
+        }
+        for name, text in spellings.items():
+            with self.subTest(name):
+                report = self.load(text)
+                self.assertEqual(shapes(report), CLEAN_SHAPES)
+                self.assertEqual(level(report, "L1D")["misses"], 90)
+
+    def test_quotes_protect_comment_signs(self):
+        report = self.load('[machine]\nname = "lab #3; A" ; comment\n' + CLEAN)
+        self.assertEqual(report["machine"]["name"], "lab #3; A")
+
+    def test_a_setting_above_the_first_section_is_not_a_title(self):
+        for line in ["page = 2M", "page: 2M", "page 2M", "Size 32 KiB", "policy fifo", "L2.ways: 2"]:
+            with self.subTest(line):
+                self.assertIn("my.cfg:1: ", self.complaint(f"{line}\n{CLEAN}"))
+
+    def test_a_damaged_heading_is_refused(self):
+        for heading in ["[L3", "L3]", "L3", "(L3)", "L3:", "[L3] size = 1M", "[[L3]]", "[]", "[L4]"]:
+            with self.subTest(heading):
+                self.assertIn("my.cfg:1: ", self.complaint(f"{heading}\n{CLEAN}"))
+                self.assertIn("my.cfg:9: ", self.complaint(f"{CLEAN}{heading}\n"))
+
+    def test_mistakes_are_named_with_their_line(self):
+        mistakes = [
+            (CLEAN + "polcy = lru", ":9: .*polcy.*policy"),
+            (CLEAN + "policy = lur", ":9: .*lur"),
+            (CLEAN + "policy =", ":9: .*no value"),
+            (CLEAN + "WAYS = 2", ":9: .*already given on line 7"),
+            (CLEAN + "[l1d]", ":9: .*already given on line 1"),
+            (CLEAN + "[L3]", ":9: .*size is missing"),
+            (CLEAN.replace("32768", "32.768"), ":2: .*32.768"),
+            (CLEAN.replace("ways = 4", "ways = 3"), ":5: .*whole number of sets"),
+            (CLEAN.encode("utf-16"), "UTF-16"),
+            ("", "L1D.*missing"),
+            (CLEAN + "\n" * (1 << 20), "at most 1 MiB"),
+        ]
+        for text, pattern in mistakes:
+            with self.subTest(pattern):
+                self.assertRegex(self.complaint(text), pattern)
+
+    def test_the_stored_sample_keeps_its_meaning(self):
+        report = self.report("--config", SOURCE / "tests/sim/sample.cfg", *KERNEL)
+        self.assertEqual(
+            shapes(report),
+            [
+                ("L1I", 16 << 10, 4, 32),
+                ("L1D", 48 << 10, 12, 64),
+                ("L2", 1280 << 10, 10, 64),
+                ("L3", 6 << 20, 12, 64),
+            ],
+        )
+        self.assertEqual([tlb["entries"] for tlb in report["tlbs"]], [64, 1024])
+        self.assertEqual(report["page_walks"], 9)
+
+    def test_the_manual_and_the_sample_have_every_key(self):
+        keys = set(re.findall(r'\{"(\w+)", parse_', (SOURCE / "sim/config/keys.c").read_text()))
+        manual = set(re.findall(r"`(\w+)`", (SOURCE / "docs/configs.md").read_text()))
+        sample = set(re.findall(r"(\w+) =", (SOURCE / "tests/sim/sample.cfg").read_text()))
+        self.assertIn("size", keys)
+        self.assertEqual(keys - manual, set())
+        self.assertEqual(keys - sample, set())
+
+
+class Presets(CommandTest):
+    def test_each_loads_and_marks_every_value(self):
+        paths = sorted((SOURCE / "configs").glob("*.cfg"))
+        self.assertGreaterEqual(len(paths), 8)
+        for path in paths:
+            with self.subTest(path.name):
+                built_in = self.report("--config", path.stem, *KERNEL)
+                self.assertEqual(built_in["machine"]["name"], path.stem)
+                self.assertEqual(built_in, self.report("--config", path, *KERNEL))
+                for line in path.read_text().splitlines():
+                    if re.match(r"(?!name|description)\w+ *=", line):
+                        self.assertRegex(line, "; (documented|reverse-engineered|fitted|assumed)")
+
+    def test_the_default_is_named(self):
+        self.assertEqual(self.report(*KERNEL), self.report("--config", "I5-8400.cfg", *KERNEL))
+
+    def test_a_file_comes_before_a_preset(self):
+        self.write("zen4", CLEAN)
+        self.assertEqual(shapes(self.report("--config", "zen4", *KERNEL)), CLEAN_SHAPES)
+
+    def test_a_misspelt_name_gets_a_suggestion(self):
+        self.assertIn("ryzen-5600h", self.refusal("--config", "ryzen5600h", *KERNEL))
+
+
+@unittest.skipUnless(b"hwloc_topology_load" in Path(CACHESIM).read_bytes(), "built without hwloc")
+class Host(CommandTest):
+    def test_takes_the_geometry_from_the_system(self):
+        topology = "pack:1 l2:2(size=2097152) l1d:1(size=65536) core:1 pu:1"
+        report = self.report("--config", "host", *KERNEL, env={**os.environ, "HWLOC_SYNTHETIC": topology})
+        sizes = [(row["name"], row["size"]) for row in report["levels"]]
+        self.assertEqual(sizes, [("L1D", 65536), ("L2", 2097152)])
+
+    def test_a_system_that_hides_its_caches(self):
+        environment = {**os.environ, "HWLOC_SYNTHETIC": "core:2 pu:1"}
+        self.assertIn("name a preset", self.refusal("--config", "host", *KERNEL, env=environment))
+
+
+class Options(CommandTest):
+    def test_cache_gives_the_levels_in_order(self):
+        report = self.report("--cache", "32K,8,64", "--cache", "256k, 4, 64", *KERNEL)
+        self.assertEqual(shapes(report), CLEAN_SHAPES)
+
+    def test_the_last_set_wins_wherever_the_base_stands(self):
+        report = self.report("--set", "L1D.ways=2", "--set", "l1d.WAYS=full", "--cache", "1K,1,64", *KERNEL)
+        self.assertEqual(shapes(report), [("L1D", 1024, 16, 64)])
+        self.assertEqual(level(report, "L1D")["misses"], 9)
+
+    def test_ideal_keeps_only_the_geometry(self):
+        real, ideal = self.report(*KERNEL), self.report("--ideal", *KERNEL)
+        self.assertEqual(shapes(ideal), shapes(real))
+        self.assertEqual({row["policy"] for row in ideal["levels"]}, {"lru"})
+        self.assertEqual(ideal["tlbs"], [])
+        self.assertEqual(level(ideal, "L1D")["fills"], 90)
+
+    def test_set_applies_after_ideal(self):
+        report = self.report("--set", "L2.policy=fifo", "--ideal", *KERNEL)
+        self.assertEqual(level(report, "L2")["policy"], "fifo")
+
+    def test_cachegrinds_flags_bring_its_rules(self):
+        report = self.report("--I1=16384,4,32", "--D1=8192,2,32", "--LL=1048576,16,128", *KERNEL)
+        self.assertEqual(report["machine"]["count"], "cachegrind")
+        self.assertEqual(shapes(report), [("I1", 16384, 4, 32), ("D1", 8192, 2, 32), ("LL", 1 << 20, 16, 128)])
+
+    def test_impossible_machines_are_refused_at_once(self):
+        refusals = [
+            ("--cache 0,8,64", "L1D.size"),
+            ("--cache 32K,0,64", "L1D.ways"),
+            ("--cache 32K,8,48", "power of two"),
+            ("--cache 32K,7,64", "whole number of sets"),
+            ("--cache 32,full,64", "whole number of sets"),
+            ("--cache 32K,8", "SIZE,WAYS,LINE"),
+            ("--cache 16G,8,64", "over the limit"),
+            ("--cache 1T,8,64", "L1D.size"),
+            ("--cache 99999999999999999999999,8,64", "L1D.size"),
+            ("--cache 1M,1,128K", "L1D.line"),
+            ("--set L1D.ways=full", "at most 32 ways"),
+            ("--set L1D.inclusion=inclusive", "first level"),
+            ("--set L2.inclusion=exclusive", "prefetch = none"),
+            ("--set L3.line=32", "shorter lines"),
+            ("--set L2.policy=QLRU_H00_M1_R0_U2", "need R1"),
+            ("--set TLB1.entries=1M", "TLB1.entries"),
+            ("--set TLB1.entries=63", "whole number of sets"),
+            ("--set machine.page=8K", "machine.page"),
+            ("--set machine.cores=0", "machine.cores"),
+            ("--set size=1K", "SECTION.key=VALUE"),
+        ]
+        for options, cause in refusals:
+            with self.subTest(options):
+                self.assertIn(cause, self.refusal(*options.split(), *KERNEL, preexec_fn=cap_resources))
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,117 @@
+"""The main job: a trace in, counts out."""
+
+import csv
+import io
+import os
+import pty
+import subprocess
+import unittest
+
+from support import CACHESIM, CommandTest, level, named
+
+CACHES = ("--cache", "32K,8,64", "--cache", "4M,16,64")
+CYCLE = ("--kernel", "stride:lines=100,stride=64,reps=10")
+
+
+class Counts(CommandTest):
+    def test_a_stored_transpose_gives_the_closed_form(self):
+        """Rows of 4 KiB put a column in one L1 set; both matrices together just fill L2."""
+        n = 512
+        lines = n * n // 8
+        self.cachesim("trace", "--kernel", f"transpose-naive:n={n}", "-o", "transpose.bin")
+        for engine in ["auto", "scalar", "plain"]:
+            report = self.report(*CACHES, "--engine", engine, "transpose.bin")
+            first, second = report["levels"]
+            self.assertEqual((first["reads"], first["writes"]), (n * n, n * n))
+            self.assertEqual((first["read_misses"], first["write_misses"]), (lines, n * n))
+            self.assertEqual(first["writebacks"] + first["dirty_at_end"], n * n)
+            self.assertEqual((second["accesses"], second["misses"]), (lines + n * n, 2 * lines))
+            self.assertEqual(level(named(report["arrays"], "out"), "L1D")["misses"], n * n)
+            self.assertEqual(report["memory"]["bytes_read"], 2 * lines * 64)
+        self.assertIn(f"{lines + n * n:,}", self.cachesim(*CACHES, "transpose.bin").stdout)
+
+    def test_warmup_is_simulated_but_not_counted(self):
+        report = self.report(*CACHES, *CYCLE, "--warmup", 30)
+        self.assertEqual(report["accesses"]["reads"], 970)
+        self.assertEqual(level(report, "L1D")["misses"], 70)
+        self.assertEqual(report["left_out"]["warmup"], 30)
+
+    def test_the_limit_starts_after_the_warmup(self):
+        options = (*CACHES, *CYCLE, "--warmup", 90, "--limit", 250)
+        report = self.report(*options)
+        self.assertEqual((level(report, "L1D")["reads"], level(report, "L1D")["misses"]), (250, 10))
+        self.assertEqual(report["left_out"], {"warmup": 90, "outside_region": 0, "beyond_limit": 660})
+        text = self.cachesim(*options).stdout
+        self.assertIn("90 accesses of warm-up", text)
+        self.assertIn("660 accesses beyond the limit", text)
+
+    def test_a_limit_beyond_the_end_leaves_nothing_out(self):
+        self.assertNotIn("left_out", self.report(*CACHES, *CYCLE, "--limit", "1e9"))
+
+    def test_a_warmup_of_everything_is_refused(self):
+        self.assertIn("only 1,000 accesses", self.refusal(*CYCLE, "--warmup", 1000))
+
+
+class Output(CommandTest):
+    def test_json_has_the_promised_keys(self):
+        report = self.report(*CYCLE)
+        self.assertEqual(report["schema"], 1)
+        self.assertLessEqual({"reads", "writes", "fetches"}, set(report["accesses"]))
+        self.assertEqual([row["name"] for row in report["levels"]], ["L1I", "L1D", "L2", "L3"])
+        for row in report["levels"]:
+            for key in "reads writes read_misses write_misses misses fills evictions writebacks".split():
+                self.assertIsInstance(row[key], int)
+        self.assertNotIn("sampling", report)
+
+    def test_csv_has_a_row_for_each_level_and_array(self):
+        rows = list(csv.DictReader(io.StringIO(self.cachesim(*CACHES, *CYCLE, "--csv").stdout)))
+        self.assertEqual(
+            [(row["table"], row["name"], row["reads"], row["levels.L1D.misses"]) for row in rows],
+            [("levels", "L1D", "1000", ""), ("levels", "L2", "100", ""), ("arrays", "data", "", "100")],
+        )
+
+    def on_a_terminal(self, **variables):
+        ours, theirs = pty.openpty()
+        self.addCleanup(os.close, ours)
+        environment = {**os.environ, "TERM": "xterm", "NO_COLOR": "", **variables}
+        subprocess.run([CACHESIM, *CACHES, *CYCLE], stdout=theirs, env=environment, check=True, timeout=60)
+        text = b""
+        while b"Misses" not in text:
+            text += os.read(ours, 4096)
+        os.close(theirs)
+        return text
+
+    def test_colour_is_for_terminals_that_want_it(self):
+        self.assertIn(b"\033[", self.on_a_terminal())
+        self.assertNotIn(b"\033[", self.on_a_terminal(NO_COLOR="1"))
+        self.assertNotIn(b"\033[", self.on_a_terminal(TERM="dumb"))
+        self.assertNotIn("\033[", self.cachesim(*CYCLE).stdout)
+
+
+class Mistakes(CommandTest):
+    def test_usage_errors_exit_with_2(self):
+        for words, cause in [
+            ("--json", "no SOURCE"),
+            ("a b", "too many sources"),
+            ("a --bogus", "--bogus"),
+            ("a --count valgrind", "--count"),
+            ("a --engine fast", "--engine"),
+            ("a --format nothing", "--format"),
+            ("a --limit 0", "--limit"),
+            ("a --warmup -1", "--warmup"),
+            ("a --json --csv", "only one of"),
+            ("a --sample --limit 5", "--sample"),
+            ("a --config zen4 --cache 1K,1,64", "instead of --config"),
+            ("a --config zen4 --config zen5", "twice"),
+            ("a" + " --cache 1K,1,64" * 4, "three times"),
+            ("--", "a program must follow"),
+        ]:
+            with self.subTest(words):
+                self.assertIn(cause, self.refusal(*words.split(), status=2))
+
+    def test_a_missing_trace_exits_with_1(self):
+        self.assertIn("absent.bin", self.refusal("absent.bin"))
+
+
+if __name__ == "__main__":
+    unittest.main()
