@@ -36,11 +36,16 @@ struct real_stopwatch {
     char *buffer;
 };
 
-static double now(void)
+static double nanoseconds_on(clockid_t clock)
 {
     struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
+    clock_gettime(clock, &time);
     return 1e9 * (double)time.tv_sec + (double)time.tv_nsec;
+}
+
+static double now(void)
+{
+    return nanoseconds_on(CLOCK_MONOTONIC);
 }
 
 /* Adding one register to another takes one cycle on every processor of interest. */
@@ -145,6 +150,7 @@ static void time_patterns(struct stopwatch *stopwatch, struct patterns *patterns
     } while (now() < end);
 }
 
+/* A pass over memory outlasts a time slice, so this uses the thread's own, slower clock. */
 static double read_rate(struct stopwatch *stopwatch, uint64_t bytes, double share)
 {
     struct real_stopwatch *real = (struct real_stopwatch *)stopwatch;
@@ -152,11 +158,12 @@ static double read_rate(struct stopwatch *stopwatch, uint64_t bytes, double shar
     uint64_t laps = (SAMPLE_BYTES + bytes - 1) / bytes;
     double best = 0;
     do {
-        double start = now();
+        double start = nanoseconds_on(CLOCK_THREAD_CPUTIME_ID);
         for (uint64_t lap = 0; lap < laps; lap++) {
             read_through(real->buffer, bytes);
         }
-        best = fmax(best, (double)(laps * bytes) / (now() - start));
+        double taken = nanoseconds_on(CLOCK_THREAD_CPUTIME_ID) - start;
+        best = taken > 0 ? fmax(best, (double)(laps * bytes) / taken) : best;
     } while (now() < end);
     return best;
 }
