@@ -6,6 +6,9 @@
 
 #include <stdlib.h>
 
+/* Of the usual effort of --sample: there are several runs, and the first is watched closely. */
+#define SAMPLING_EFFORT 0.4
+
 enum {
     OPTION_FLOPS = FIRST_COMMAND_KEY,
     OPTION_NO_ADVICE,
@@ -75,7 +78,7 @@ static bool explain_source(struct options *options, const struct machine *machin
 int explain_command(int argc, char **argv)
 {
     struct explain_options wanted = {0};
-    struct options options = {.command = &wanted};
+    struct options options = {.command = &wanted, .run.effort = SAMPLING_EFFORT};
     options_parse(&explain_argp, argc, argv, 1, 1, &options);
     struct error error;
     struct machine machine;

@@ -15,6 +15,7 @@ enum {
     MOST_LINES = 120,
     MOST_FILES = 3,
     LONGEST_LINE = 200,
+    LARGEST_FILE = 16 << 20,
 };
 
 struct annotator {
@@ -41,7 +42,9 @@ static FILE *open_text(const char *file)
         return fmemopen((void *)built_in, strlen(built_in), "r");
     }
     struct stat status;
-    return stat(file, &status) == 0 && S_ISREG(status.st_mode) ? fopen(file, "re") : NULL;
+    bool may_be_source = stat(file, &status) == 0 && S_ISREG(status.st_mode) &&
+                         status.st_size > 0 && status.st_size <= LARGEST_FILE;
+    return may_be_source ? fopen(file, "re") : NULL;
 }
 
 /* The groups of one file. */

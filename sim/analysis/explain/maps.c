@@ -8,6 +8,7 @@ enum {
     MATRIX_CELLS = 64, /* along each side */
     MOST_MATRICES = 4,
     CLOSE_UP_COLUMNS = 128,
+    CROWDED = 4, /* times the mean; the colours go at least this far, so an even spread is pale */
 };
 
 static struct heat_map blank_set_map(const struct explanation *explanation, enum level_id id)
@@ -23,12 +24,22 @@ static struct heat_map blank_set_map(const struct explanation *explanation, enum
     };
 }
 
+static void add_set_map(struct report *report, struct heat_map *map, const double *values)
+{
+    size_t cells = map->rows * map->columns;
+    for (size_t cell = 0; cell < cells; cell++) {
+        map->hottest += CROWDED * values[cell] / (double)cells;
+    }
+    map->values = values;
+    report_heat_map(report, map);
+}
+
 static void map_whole_run(struct report *report, const struct explanation *explanation,
                           enum level_id id)
 {
     const struct profile *profile = &explanation->profile;
     struct heat_map map = blank_set_map(explanation, id);
-    map.columns = (profile->time >> profile->time_shift) + 1;
+    map.columns = (profile->time >> profile->time_shift) + (profile->time_shift == 0);
     double values[TIMELINE_ROWS * TIMELINE_COLUMNS];
     for (size_t row = 0; row < map.rows; row++) {
         for (size_t column = 0; column < map.columns; column++) {
@@ -45,8 +56,7 @@ static void map_whole_run(struct report *report, const struct explanation *expla
     map.x = (struct axis){.label = is_sampled ? "Accesses in the sampled windows" : "Accesses",
                           .style = CELL_COUNT};
     map.x_extent = (double)(map.columns << profile->time_shift);
-    map.values = values;
-    report_heat_map(report, &map);
+    add_set_map(report, &map, values);
 }
 
 /* The excerpt with most refetches of the array. */
@@ -89,8 +99,7 @@ static void map_close_up(struct report *report, const struct explanation *explan
     };
     map.x = (struct axis){.label = "Fetches, in order", .style = CELL_COUNT};
     map.x_extent = (double)(map.columns * width);
-    map.values = values;
-    report_heat_map(report, &map);
+    add_set_map(report, &map, values);
 }
 
 struct matrix {
@@ -135,15 +144,15 @@ static void fill_matrix(struct matrix *matrix, const struct line_table *table, u
 }
 
 static void map_matrix(struct report *report, const struct explanation *explanation,
-                       const struct array_info *array, uint64_t row_bytes)
+                       const struct array_info *array, uint64_t row_bytes, struct matrix *matrix)
 {
     const struct machine *machine = explanation->subject.machine;
     uint64_t line = machine->levels[LEVEL_L1D].line;
     uint64_t element = MAX_OF(array->element_bytes, 1);
     uint64_t columns = row_bytes / element;
     uint64_t rows = (array->bytes - 1) / row_bytes + 1;
-    struct matrix matrix = {.array = array, .row_bytes = row_bytes, .rows = rows};
-    matrix.map = (struct heat_map){
+    *matrix = (struct matrix){.array = array, .row_bytes = row_bytes, .rows = rows};
+    matrix->map = (struct heat_map){
         .figure = {report_sprintf(report, "%s fetches over '%s'",
                                   machine_level_name(machine, LEVEL_L1D), array->name),
                    explanation->result.sampling.windows > 0
@@ -157,10 +166,9 @@ static void map_matrix(struct report *report, const struct explanation *explanat
         .square = columns / 4 <= rows && rows / 4 <= columns,
         .columns = MIN_OF(row_bytes / line, MATRIX_CELLS),
         .rows = MIN_OF(rows, MATRIX_CELLS),
-        .values = matrix.fetches,
+        .values = matrix->fetches,
     };
-    fill_matrix(&matrix, &explanation->profile.fetches_of_line, line);
-    report_heat_map(report, &matrix.map);
+    fill_matrix(matrix, &explanation->profile.fetches_of_line, line);
 }
 
 /* A program does not say how long its rows are, but the stride of a finding does. */
@@ -174,10 +182,33 @@ static uint64_t row_bytes_of(const struct explanation *explanation, uint32_t arr
     return row_bytes;
 }
 
+static void map_matrices(struct report *report, const struct explanation *explanation)
+{
+    const struct catalog *catalog = &explanation->result.catalog;
+    uint64_t line = explanation->subject.machine->levels[LEVEL_L1D].line;
+    struct matrix *matrices = report_allocate(report, MOST_MATRICES, sizeof *matrices);
+    size_t count = 0;
+    for (uint32_t id = 1; matrices && id < catalog->array_count && count < MOST_MATRICES; id++) {
+        uint64_t row_bytes = row_bytes_of(explanation, id);
+        if (row_bytes >= 2 * line && catalog->arrays[id].bytes > row_bytes) {
+            map_matrix(report, explanation, &catalog->arrays[id], row_bytes, &matrices[count++]);
+        }
+    }
+    double top = CROWDED;
+    for (size_t i = 0; i < count; i++) {
+        for (size_t cell = 0; cell < COUNT_OF(matrices[i].fetches); cell++) {
+            top = fmax(top, matrices[i].fetches[cell]);
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        matrices[i].map.hottest = top;
+        report_heat_map(report, &matrices[i].map);
+    }
+}
+
 void explanation_show_maps(struct report *report, const struct explanation *explanation)
 {
     const struct findings *findings = &explanation->findings;
-    const struct catalog *catalog = &explanation->result.catalog;
     if (explanation->profile.time == 0) {
         return;
     }
@@ -185,12 +216,5 @@ void explanation_show_maps(struct report *report, const struct explanation *expl
         map_close_up(report, explanation, &findings->all[0]);
     }
     map_whole_run(report, explanation, findings->count ? findings->all[0].level : LEVEL_L1D);
-    uint64_t line = explanation->subject.machine->levels[LEVEL_L1D].line;
-    for (uint32_t id = 1, shown = 0; id < catalog->array_count && shown < MOST_MATRICES; id++) {
-        uint64_t row_bytes = row_bytes_of(explanation, id);
-        if (row_bytes >= 2 * line && catalog->arrays[id].bytes > row_bytes) {
-            map_matrix(report, explanation, &catalog->arrays[id], row_bytes);
-            shown++;
-        }
-    }
+    map_matrices(report, explanation);
 }

@@ -246,8 +246,9 @@ struct name_list {
 static void add_name(struct name_list *list, const struct catalog *catalog, uint32_t array)
 {
     size_t length = strlen(list->text);
-    snprintf(list->text + length, sizeof list->text - length, "%s%s", length ? ", " : "",
-             array ? array_name(catalog, array) : "the data");
+    const char *quote = array ? "'" : "";
+    snprintf(list->text + length, sizeof list->text - length, "%s%s%s%s", length ? ", " : "", quote,
+             array ? array_name(catalog, array) : "the data", quote);
 }
 
 static void propose_remapped_padding(struct proposer *proposer)

@@ -34,10 +34,11 @@ static void narrow(struct stretch *stretch, uint64_t first, uint64_t last)
     stretch->last = MIN_OF(stretch->last, last);
 }
 
-static struct stretch stretch_around(const struct remapping *remapping, uint64_t address)
+static struct stretch stretch_around(const struct remapping *remapping, struct access access)
 {
+    uint64_t address = access.address;
     struct stretch stretch = {0, UINT64_MAX, 0};
-    for (size_t i = 0; i < remapping->count; i++) {
+    for (size_t i = 0; access.kind != ACCESS_FETCH && i < remapping->count; i++) {
         const struct move *move = &remapping->moves[i];
         if (address < move->first) {
             narrow(&stretch, 0, move->first - 1);
@@ -76,7 +77,7 @@ static bool remap_loop(struct remapper *remapper, const struct run *loop)
         uint64_t steps = loop->iterations - done - 1;
         for (size_t i = 0; i < loop->length; i++) {
             accesses[i] = run_access(loop, done, i);
-            struct stretch stretch = stretch_around(remapper->remapping, accesses[i].address);
+            struct stretch stretch = stretch_around(remapper->remapping, accesses[i]);
             uint64_t within = steps_within(stretch, accesses[i].address, loop->strides[i]);
             steps = MIN_OF(steps, within);
             accesses[i].address += stretch.distance;
@@ -94,7 +95,7 @@ static bool remap_plain(struct remapper *remapper, const struct run *run)
 {
     for (size_t i = 0; i < run->length; i++) {
         struct access access = run->accesses[i];
-        access.address += stretch_around(remapper->remapping, access.address).distance;
+        access.address += stretch_around(remapper->remapping, access).distance;
         if (!batcher_add(&remapper->batcher, access)) {
             return false;
         }

@@ -1,4 +1,4 @@
-/* A source with some of its memory laid out differently, as if the program had been changed. */
+/* A source with some of its data laid out differently, as if the program had been changed. */
 #ifndef SIM_ANALYSIS_EXPLAIN_REMAP_H
 #define SIM_ANALYSIS_EXPLAIN_REMAP_H
 

@@ -95,9 +95,9 @@ static void say_capacity(const struct speaker *speaker, const struct finding *fi
 
 static void say_thrashing(const struct speaker *speaker, const struct finding *finding)
 {
-    const char *name = spoken_name(speaker, finding->array);
     double line = speaker->machine->levels[finding->level].line;
-    fprintf(speaker->out, "%s thrashes on %s", level_of(speaker, finding), name);
+    fprintf(speaker->out, "%s thrashes on %s", level_of(speaker, finding),
+            spoken_name(speaker, finding->array));
     say_place(speaker, finding->pattern.site);
     fprintf(speaker->out, ". Each line is fetched %s times", times(finding->fetches_per_line).text);
     if (finding->used < WHOLLY) {
@@ -109,7 +109,7 @@ static void say_thrashing(const struct speaker *speaker, const struct finding *f
     if (finding->pattern.has_evictor &&
         json_array_size(json_object_get(report_data(speaker->report), "arrays")) > 1) {
         bool is_self = finding->pattern.evictor == finding->array;
-        fprintf(speaker->out, " Lines of %s are mostly evicted by %s.", name,
+        fprintf(speaker->out, " Its lines are mostly evicted by %s.",
                 is_self ? "each other" : spoken_name(speaker, finding->pattern.evictor));
     }
     if (finding->prefetched > MOSTLY) {
