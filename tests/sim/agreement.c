@@ -34,3 +34,8 @@ TEST(combined_mechanisms_agree)
 {
     run_trials((struct trial_plan){RICH_MACHINES, TURNING_TRACES, 80, 1500, count_naively});
 }
+
+TEST(presets_agree)
+{
+    run_trials((struct trial_plan){PRESET_MACHINES, TURNING_TRACES, 40, 1500, count_naively});
+}

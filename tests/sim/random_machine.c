@@ -1,6 +1,7 @@
 #include "tests/sim/random_machine.h"
 
 #include "sim/config/keys.h"
+#include "sim/config/presets.h"
 #include "tests/sim/dice.h"
 #include "tests/support/harness.h"
 
@@ -227,10 +228,52 @@ static bool try_machine(struct builder *builder)
     return machine_check(&made->machine, NULL, &error);
 }
 
+/* Reads the text here, which records the options and keeps inih out of cross builds. */
+static void copy_preset(struct builder *builder, const char *text)
+{
+    char section[16] = "";
+    builder->section = section;
+    for (const char *line = text; line; line = strchr(line + 1, '\n')) {
+        char key[32];
+        char value[MACHINE_TEXT];
+        line += strspn(line, "\n");
+        if (sscanf(line, "[%15[^]]", section) != 1 &&
+            sscanf(line, "%31[a-z_] = %95[^;\n]", key, value) == 2) {
+            set_word(builder, key, value);
+        }
+        if (!*line) {
+            break;
+        }
+    }
+    builder->section = NULL;
+}
+
+static void shrink_preset(struct builder *builder)
+{
+    uint64_t *dice = builder->dice;
+    struct machine *machine = &builder->made->machine;
+    *builder->made = (struct random_machine){.machine = machine_blank()};
+    copy_preset(builder, presets[random_below(dice, one_in(dice, 3) ? preset_count : 2)].text);
+    for (enum level_id id = 0; id < LEVEL_COUNT; id++) {
+        const struct level_config *level = &machine->levels[id];
+        if (level->present) {
+            int64_t sets = level->slices * PICK(dice, 1, 4, 16, 64);
+            builder->section = level_sections[id];
+            set_number(builder, "size", sets * level->ways * level->line);
+        }
+    }
+    struct error error;
+    REQUIRE_OK(machine_check(machine, NULL, &error), &error);
+}
+
 void random_machine(struct random_machine *made, enum machine_family family, uint64_t seed)
 {
     uint64_t dice = random_mix(seed);
     struct builder builder = {.made = made, .dice = &dice, .family = family};
+    if (family == PRESET_MACHINES) {
+        shrink_preset(&builder);
+        return;
+    }
     while (!try_machine(&builder)) {
     }
 }

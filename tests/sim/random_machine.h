@@ -8,6 +8,7 @@ enum machine_family {
     TEXTBOOK_MACHINES, /* LRU, write-back, one line size: what the pipeline takes */
     SPARSE_MACHINES,   /* a few mechanisms each */
     RICH_MACHINES,     /* many at once */
+    PRESET_MACHINES,   /* with fewer sets; the engines have code of their own for some levels */
 };
 
 struct random_machine {
