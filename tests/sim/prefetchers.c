@@ -35,7 +35,7 @@ static void check_wishes(struct prefetch_config config, const int *lines, size_t
                                 .missed = true,
                                 .is_news = true};
         struct wish_list list;
-        prefetch_bank_watch(&bank, &seen, true, &list);
+        prefetch_bank_watch(&bank, config.enabled, &seen, true, &list);
         fputc('[', stream);
         for (uint32_t at = 0; at < list.count; at++) {
             int64_t line = (int64_t)(list.wishes[at].address >> LINE_SHIFT) - FIRST_LINE;

@@ -43,6 +43,13 @@ static bool has_mechanism(struct builder *builder)
            one_in(builder->dice, builder->family == RICH_MACHINES ? 3 : 10);
 }
 
+/* One that comes in many kinds is needed more often. */
+static bool has_varied_mechanism(struct builder *builder)
+{
+    return builder->family != TEXTBOOK_MACHINES &&
+           one_in(builder->dice, builder->family == RICH_MACHINES ? 2 : 5);
+}
+
 static void set_quad_age(struct builder *builder, const char *key)
 {
     uint64_t *dice = builder->dice;
@@ -144,7 +151,7 @@ static void choose_level(struct builder *builder, enum level_id id, int64_t line
         line = MAX_OF(line * eighths / 8, 1);
     }
     int64_t ways = choose_geometry(builder, id, line);
-    if (has_mechanism(builder) || has_mechanism(builder)) {
+    if (has_varied_mechanism(builder)) {
         choose_policy(builder, ways);
     }
     if (has_mechanism(builder)) {
@@ -153,7 +160,7 @@ static void choose_level(struct builder *builder, enum level_id id, int64_t line
     if (has_mechanism(builder)) {
         choose_index(builder);
     }
-    if (id >= LEVEL_L2 && (has_mechanism(builder) || has_mechanism(builder))) {
+    if (id >= LEVEL_L2 && has_varied_mechanism(builder)) {
         set_word(builder, "inclusion", PICK_WORD(dice, "inclusive", "exclusive"));
     }
     if (id >= LEVEL_L2 && has_mechanism(builder)) {
