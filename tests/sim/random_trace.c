@@ -208,7 +208,7 @@ static struct loop some_loop(struct author *author, uint64_t most_accesses)
             loop.strides[i] = one_in(dice, 6) ? loop.strides[i] : loop.strides[twin];
         }
     }
-    loop.iterations = 2 + random_below(dice, most_accesses / loop.length + 1);
+    loop.iterations = 2 + random_below(dice, most_accesses / MAX_OF(loop.length, 1) + 1);
     keep_in_bounds(author, &loop);
     return loop;
 }
