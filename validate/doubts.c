@@ -73,7 +73,7 @@ static bool check_scaling(struct measurement *run)
 static bool check_spread(struct measurement *run, const struct event_count *event)
 {
     /* Small counts, such as those of context switches, always vary. */
-    return !(event->spread > NOISY && event->value >= 1000) ||
+    return !(event->spread > NOISY && event->value >= 1000 && !event->unit[0]) ||
            measurement_doubt(run, "noisy", event->name, "%s varied by %.0f%% between runs.",
                              event->name, 100 * event->spread);
 }

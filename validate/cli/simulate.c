@@ -73,8 +73,13 @@ static void keep_result(struct stages *stages, struct step *step, const struct r
         stages->sampled = true;
         stages->sampled_fraction = fmax(stages->sampled_fraction, result->sampling.fraction);
         stages->sampling_error = fmax(stages->sampling_error, result->sampling.error);
-        stages->first_level_error =
-            fmax(stages->first_level_error, result->sampling.level_error[LEVEL_L1D]);
+    }
+    for (enum level_id id = LEVEL_L1D; id < LEVEL_COUNT; id++) {
+        if (level_demand(&step->counts.levels[id]).misses >
+            step->counts.levels[LEVEL_L1D].fills / 100) {
+            stages->level_error[id] =
+                fmax(stages->level_error[id], result->sampling.level_error[id]);
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 /* cachesim validate: pairs sources with measurements, in the order given, and reports on them. */
 #include "sim/cli/console.h"
+#include "sim/config/host.h"
 #include "validate/cli/commands.h"
 #include "validate/cli/names.h"
 #include "validate/cli/simulate.h"
@@ -17,6 +18,7 @@ struct runs {
 struct validation {
     struct request request;
     struct machine machine;
+    struct machine host;
     struct comparison comparison;
     struct variant variants[MAX_VARIANTS];
     struct kernel_spec kernels[MAX_VARIANTS];
@@ -141,6 +143,8 @@ static bool measure_here(struct validation *validation, struct error *error)
     if (!backend) {
         return false;
     }
+    struct error no_description;
+    comparison->host = host_machine(&validation->host, &no_description) ? &validation->host : NULL;
     comparison->backend = backend->name;
     comparison->only_times = backend->only_times;
     comparison->conclude = backend->conclude;

@@ -1,6 +1,7 @@
 #include "validate/counters/groups.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
 
@@ -217,6 +218,9 @@ static bool record_group(const struct counting *counting, struct group *group,
             return false;
         }
         event->spread = spread;
+        if (event_name_in(event_name_parse(event->name).base, "task-clock")) {
+            snprintf(event->unit, sizeof event->unit, "ns");
+        }
     }
     return true;
 }

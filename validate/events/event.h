@@ -38,6 +38,7 @@ enum quantity_kind {
     QUANTITY_FILLS,
     QUANTITY_PREFETCH_FILLS,
     QUANTITY_DEMAND_MISSES,
+    QUANTITY_MISSES_FROM_ABOVE, /* also of the prefetches and page walks of the level above */
     QUANTITY_LOAD_MISSES,
     QUANTITY_STORE_MISSES,
     QUANTITY_WRITEBACKS,

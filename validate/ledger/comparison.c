@@ -43,13 +43,15 @@ const struct ledger_row *variant_measured_row(const struct variant *variant,
 
 const struct ledger_row *variant_miss_row(const struct variant *variant, enum quantity_level level)
 {
-    static const enum quantity_kind preferred[][3] = {
+    static const enum quantity_kind preferred[][4] = {
         [AT_L1] = {QUANTITY_FILLS, QUANTITY_DEMAND_MISSES, QUANTITY_LOAD_MISSES},
-        [AT_L2] = {QUANTITY_DEMAND_MISSES, QUANTITY_LOAD_MISSES, QUANTITY_FILLS},
+        [AT_L2] = {QUANTITY_DEMAND_MISSES, QUANTITY_MISSES_FROM_ABOVE, QUANTITY_LOAD_MISSES,
+                   QUANTITY_FILLS},
         [AT_LAST] = {QUANTITY_LOAD_MISSES, QUANTITY_DEMAND_MISSES, QUANTITY_FILLS},
     };
     const struct ledger_row *row = NULL;
-    for (size_t i = 0; !row && i < COUNT_OF(preferred[0]); i++) {
+    for (size_t i = 0; !row && i < COUNT_OF(preferred[0]) && preferred[level][i] != QUANTITY_NONE;
+         i++) {
         row = variant_measured_row(variant, (struct quantity){preferred[level][i], level});
     }
     return row;

@@ -56,8 +56,9 @@ struct variant {
 
 struct comparison {
     const struct machine *machine;
-    enum cpu_family family;    /* whose events these are */
-    const char *machine_words; /* the options that chose the machine, each after a space */
+    enum cpu_family family;     /* whose events these are */
+    const struct machine *host; /* this machine, if it was measured and can be described */
+    const char *machine_words;  /* the options that chose the machine, each after a space */
     bool machine_is_default;
     const char *backend;
     bool only_times; /* these two are the backend's */

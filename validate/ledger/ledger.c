@@ -73,12 +73,14 @@ static const char *why_never_comparable(const struct ledger_row *row)
 static const char *why_not_simulated(const struct ledger_row *row, const struct variant *variant)
 {
     if (variant->stages.count == 0) {
-        return variant->cachegrind ? "cachegrind lacks it; give a SOURCE"
-                                   : "nothing was simulated; give a SOURCE";
+        return variant->cachegrind ? "cachegrind lacks it, and no SOURCE was given"
+                                   : "nothing was simulated";
     }
     switch (row->event->quantity.kind) {
     case QUANTITY_INSTRUCTIONS:
         return "the source records no instructions";
+    case QUANTITY_PAGE_FAULTS:
+        return "the source does not say which of its pages are new";
     case QUANTITY_FLOPS:
         return "the source does not say how many flops it does";
     case QUANTITY_TIME:
@@ -100,7 +102,9 @@ static void balance(struct ledger_row *row, const struct comparison *comparison,
         row->simulated = quantity_in_cachegrind(variant->cachegrind, row->event->quantity);
         row->from_cachegrind = !isnan(row->simulated);
     }
-    if (!row->from_cachegrind && stages->count > 0) {
+    bool pages_are_unknown = row->event->quantity.kind == QUANTITY_PAGE_FAULTS &&
+                             !variant->kernel && stages->steps[0].counts.fresh_bytes == 0;
+    if (!row->from_cachegrind && stages->count > 0 && !pages_are_unknown) {
         row->simulated = quantity_simulated(stages, &stages->steps[0], row->event->quantity);
     }
     if (isnan(row->simulated)) {

@@ -53,14 +53,13 @@ static double requests(const struct level_counts *level)
     return (double)sum;
 }
 
-/* An exclusive level passes the lines that it misses straight up, so they are not its fills. */
-static double lines_fetched(const struct level_config *config, const struct level_counts *level)
+static double misses_from_above(const struct level_counts *level)
 {
     uint64_t missed = 0;
     for (enum request_kind kind = REQUEST_READ; kind < REQUEST_WRITEBACK; kind++) {
         missed += level->misses[kind];
     }
-    return (double)(config->inclusion == INCLUSION_EXCLUSIVE ? missed : level->fills);
+    return (double)missed;
 }
 
 static double level_quantity(const struct step *step, struct quantity quantity)
@@ -71,7 +70,9 @@ static double level_quantity(const struct step *step, struct quantity quantity)
     }
     const struct level_counts *level = &step->counts.levels[id];
     const double demand = (double)level_demand(level).misses;
-    const double fetched = lines_fetched(&step->machine.levels[id], level);
+    /* An exclusive level passes the lines that it misses straight up, so they are not its fills. */
+    const bool is_exclusive = step->machine.levels[id].inclusion == INCLUSION_EXCLUSIVE;
+    const double fetched = is_exclusive ? misses_from_above(level) : (double)level->fills;
     switch (quantity.kind) {
     case QUANTITY_REQUESTS:
         return requests(level);
@@ -81,6 +82,8 @@ static double level_quantity(const struct step *step, struct quantity quantity)
         return fmax(0, fetched - demand - (double)level->misses[REQUEST_WALK]);
     case QUANTITY_DEMAND_MISSES:
         return demand;
+    case QUANTITY_MISSES_FROM_ABOVE:
+        return misses_from_above(level);
     case QUANTITY_LOAD_MISSES:
         return (double)level->misses[REQUEST_READ];
     case QUANTITY_STORE_MISSES:
@@ -172,6 +175,7 @@ double quantity_in_cachegrind(const struct measurement *run, struct quantity qua
         return both(run, misses[0], misses[1], misses[2]);
     case QUANTITY_FILLS:
     case QUANTITY_DEMAND_MISSES:
+    case QUANTITY_MISSES_FROM_ABOVE:
         return both(run, misses[0], misses[1], misses[2]);
     case QUANTITY_LOAD_MISSES:
         return measurement_value(run, misses[0]);

@@ -22,8 +22,9 @@ struct stages {
     uint64_t flops;
     bool sampled;
     double sampled_fraction;
-    double sampling_error;    /* the largest of any step and level */
-    double first_level_error; /* and of L1D alone */
+    double sampling_error; /* the largest of any step and level */
+    /* Each level's largest, over the steps in which it has misses enough to matter. */
+    double level_error[LEVEL_COUNT];
 };
 
 /* Lays out the steps, leaving out mechanisms that the machine does not have. Unless `one_by_one`,

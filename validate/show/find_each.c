@@ -145,7 +145,7 @@ static void tell_references(struct report *report, const struct variant *variant
     const double ratio = row->measured / row->simulated;
     char each[64] = "";
     if (variant->stages.elements && !row->from_cachegrind) {
-        snprintf(each, sizeof each, ", or %s per element",
+        snprintf(each, sizeof each, " (%s per element)",
                  figure(row->simulated / (double)variant->stages.elements).text);
     }
     if (ratio == 1) {

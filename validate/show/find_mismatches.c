@@ -4,16 +4,33 @@
 
 #define SAME_WORK 1.25
 
+static void check_host(struct report *report, const struct machine *machine,
+                       const struct machine *host)
+{
+    bool same = family_in_text(machine->pmu) == family_in_text(host->pmu);
+    for (enum level_id id = LEVEL_L1D; id < LEVEL_COUNT; id++) {
+        same &= machine->levels[id].size == host->levels[id].size;
+    }
+    if (!same) {
+        tell(report, TONE_WARNING, "other-cpu", NULL,
+             "The config %s is not the CPU that was measured: its family or its cache sizes differ "
+             "from this machine's. Choose --config host.",
+             machine->name);
+    }
+}
+
 static void check_cpu(struct report *report, const struct comparison *comparison,
                       const struct measurement *run)
 {
     const enum cpu_family configured = family_in_text(comparison->machine->pmu);
-    const bool is_live = run->tool == TOOL_COUNTERS || run->tool == TOOL_TIMING;
-    if (run->cpu && family_in_text(run->cpu) != configured) {
+
+    if (comparison->host) {
+        check_host(report, comparison->machine, comparison->host);
+    } else if (run->cpu && family_in_text(run->cpu) != configured) {
         tell(report, TONE_WARNING, "other-cpu", NULL,
-             "The config %s is not the CPU that was measured (%s). Choose %s.",
-             comparison->machine->name, run->cpu,
-             is_live ? "--config host" : "another with --config; see 'cachesim list configs'");
+             "The config %s is not the CPU that was measured (%s). Choose another with --config; "
+             "see 'cachesim list configs'.",
+             comparison->machine->name, run->cpu);
     } else if (!run->cpu && configured != comparison->family) {
         tell(report, TONE_WARNING, "other-cpu", NULL,
              "The events' names are those of %s, but the config is %s. Choose another with "

@@ -34,6 +34,8 @@ struct sheet {
     size_t variant_count;
     struct line lines[MAX_LINES];
     size_t line_count;
+    double unit;
+    const char *unit_name;
 };
 
 static double line_value(const struct line *line, const struct ledger_row *row)
@@ -58,7 +60,7 @@ static double line_value(const struct line *line, const struct ledger_row *row)
     return values[line->kind];
 }
 
-/* A line with nothing on it, or a term that is 0 throughout, is left out. */
+/* A line with nothing on it, or a term that would show as 0 throughout, is left out. */
 static void add_line(struct sheet *sheet, enum line_kind kind, const char *cause, const char *label,
                      const char *remark)
 {
@@ -67,7 +69,7 @@ static void add_line(struct sheet *sheet, enum line_kind kind, const char *cause
     snprintf(line.label, sizeof line.label, "%s%s", label, remark);
     for (size_t i = 0; i < sheet->variant_count; i++) {
         double value = line_value(&line, sheet->rows[i]);
-        is_wanted |= !isnan(value) && (kind != LINE_TERM || value != 0);
+        is_wanted |= !isnan(value) && (kind != LINE_TERM || fabs(value) > (sheet->unit - 1) / 2);
     }
     for (size_t i = 0; cause && i < sheet->line_count; i++) {
         is_wanted &= !sheet->lines[i].cause || strcmp(sheet->lines[i].cause, cause) != 0;
@@ -75,6 +77,23 @@ static void add_line(struct sheet *sheet, enum line_kind kind, const char *cause
     if (is_wanted && sheet->line_count < MAX_LINES) {
         sheet->lines[sheet->line_count++] = line;
     }
+}
+
+/* For many variants, the unit in which the largest count has at most six digits. */
+static void choose_unit(struct sheet *sheet)
+{
+    static const char *const names[] = {"variant", "in thousands", "in millions", "in billions"};
+    double largest = 0;
+    for (size_t i = 0; sheet->variant_count > FEW_VARIANTS && i < sheet->variant_count; i++) {
+        const struct ledger_row *row = sheet->rows[i];
+        largest = row ? fmax(largest, fmax(row->simulated, row->measured)) : largest;
+    }
+    size_t power = 0;
+    while (largest >= 1e6 * pow(1e3, (double)power) && power + 1 < COUNT_OF(names)) {
+        power++;
+    }
+    sheet->unit_name = names[power];
+    sheet->unit = pow(1e3, (double)power);
 }
 
 static void choose_lines(struct sheet *sheet)
@@ -146,32 +165,14 @@ static void show_side_by_side(struct report *report, const struct sheet *sheet)
     json_decref(table);
 }
 
-/* The unit in which the largest count has at most six digits. */
-static double choose_unit(const struct sheet *sheet, const char **name)
-{
-    static const char *const names[] = {"variant", "in thousands", "in millions", "in billions"};
-    double largest = 0;
-    for (size_t i = 0; i < sheet->variant_count; i++) {
-        const struct ledger_row *row = sheet->rows[i];
-        largest = row ? fmax(largest, fmax(row->simulated, row->measured)) : largest;
-    }
-    size_t power = 0;
-    while (largest >= 1e6 * pow(1e3, (double)power) && power + 1 < COUNT_OF(names)) {
-        power++;
-    }
-    *name = names[power];
-    return pow(1e3, (double)power);
-}
-
 static void show_one_under_another(struct report *report, const struct sheet *sheet)
 {
     char paths[MAX_LINES + 1][8];
-    struct column columns[MAX_LINES + 2] = {{"0", "", CELL_TEXT}};
-    const double unit = choose_unit(sheet, &columns[0].heading);
+    struct column columns[MAX_LINES + 2] = {{"0", sheet->unit_name, CELL_TEXT}};
     const size_t count = sheet->line_count;
     for (size_t i = 0; i <= count; i++) {
         snprintf(paths[i], sizeof paths[i], "%u", (unsigned)i % 100 + 1);
-        const char *heading = i == count ? "of the first" : sheet->lines[i].label;
+        const char *heading = i == count ? "against first" : sheet->lines[i].label;
         bool is_share = i < count && sheet->lines[i].kind == LINE_SHARE;
         columns[1 + i] = (struct column){paths[i], is_share ? "share" : heading, CELL_PERCENT};
     }
@@ -181,7 +182,7 @@ static void show_one_under_another(struct report *report, const struct sheet *sh
         json_t *cells = report_append(report, table, json_array());
         report_append(report, cells, json_text(sheet->comparison->variants[i].name));
         for (const struct line *line = sheet->lines; line < sheet->lines + count; line++) {
-            double value = line_value(line, row) / (line->kind >= LINE_SHARE ? 1 : unit);
+            double value = line_value(line, row) / (line->kind >= LINE_SHARE ? 1 : sheet->unit);
             report_append(report, cells, cell(sheet, line, value, false));
         }
         report_append(report, cells,
@@ -232,6 +233,7 @@ static void show_sheet(struct report *report, struct sheet *sheet)
 {
     const struct event *event = sheet->first->event;
     const struct event_count *count = sheet->first->count;
+    choose_unit(sheet);
     choose_lines(sheet);
     report_heading(report, "%s", sheet->first->name);
     report_say(report, TONE_NOTE, "%s %s%s%s.%s", is_time(sheet->first) ? "This is" : "Counts",

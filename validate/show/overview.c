@@ -31,8 +31,11 @@ static void add_other_event(struct report *report, json_t *table,
     json_t *cells = report_append(report, table, json_array());
     bool is_absent = row->count && row->count->state != COUNT_VALID;
     report_append(report, cells, json_text(row->name));
-    report_append(report, cells,
-                  json_text(is_absent ? count_state_name(row->count->state) : row->not_comparable));
+    char why[512];
+    snprintf(why, sizeof why, "%s%s%s", row->event && !is_absent ? row->event->meaning : "",
+             row->event && !is_absent ? "; " : "",
+             is_absent ? count_state_name(row->count->state) : row->not_comparable);
+    report_append(report, cells, json_text(why));
     for (size_t i = 0; i < MIN_OF(comparison->variant_count, FEW_VARIANTS); i++) {
         const struct variant *variant = &comparison->variants[i];
         report_append(
@@ -50,7 +53,7 @@ static void show_other_events(struct report *report, const struct comparison *co
         const char *heading = shown > 1 ? comparison->variants[i].name : "measured";
         columns[1 + i] = (struct column){paths[i], heading, CELL_COUNT};
     }
-    columns[1 + shown] = (struct column){"1", "why", CELL_TEXT};
+    columns[1 + shown] = (struct column){"1", "what it counts, and why not", CELL_TEXT};
     json_t *table = json_array();
     for (size_t owner = 0; owner < comparison->variant_count; owner++) {
         const struct variant *variant = &comparison->variants[owner];
@@ -64,6 +67,38 @@ static void show_other_events(struct report *report, const struct comparison *co
         report_heading(report, "Not comparable");
         report_table(report, NULL, NULL, table, columns, shown + 2);
     }
+    json_decref(table);
+}
+
+/* Many variants with nothing simulated have no ledgers to show their counts in. */
+static void show_measured(struct report *report, const struct comparison *comparison)
+{
+    static const char *const paths[] = {"2", "3", "4", "5", "6"};
+    const struct variant *first = &comparison->variants[0];
+    const struct ledger_row *shown[COUNT_OF(paths)];
+    struct column columns[2 + COUNT_OF(paths)] = {{"0", "variant", CELL_TEXT},
+                                                  {"1", "time", CELL_SECONDS}};
+    size_t count = 0;
+    for (size_t i = 0; i < first->row_count && count < COUNT_OF(paths); i++) {
+        const struct ledger_row *row = &first->rows[i];
+        if (row->event && row->event->quantity.kind >= QUANTITY_LOADS && !isnan(row->measured)) {
+            columns[2 + count] = (struct column){paths[count], row->name, CELL_COUNT};
+            shown[count++] = row;
+        }
+    }
+    json_t *table = json_array();
+    for (size_t i = 0; i < comparison->variant_count; i++) {
+        const struct variant *variant = &comparison->variants[i];
+        json_t *cells = report_append(report, table, json_array());
+        report_append(report, cells, json_text(variant->name));
+        report_append(report, cells, json_finite(variant->measured->elapsed));
+        for (size_t j = 0; j < count; j++) {
+            report_append(report, cells,
+                          measured_cell(variant_matching_row(variant, first, shown[j])));
+        }
+    }
+    report_heading(report, "Measured");
+    report_table(report, NULL, NULL, table, columns, 2 + count);
     json_decref(table);
 }
 
@@ -93,8 +128,13 @@ static void show_model(struct report *report, const struct comparison *compariso
 
 void show_overview(struct report *report, const struct comparison *comparison)
 {
+    const struct variant *first = &comparison->variants[0];
+    if (comparison->variant_count > FEW_VARIANTS && first->stages.count == 0 &&
+        !first->cachegrind) {
+        show_measured(report, comparison);
+    }
     show_other_events(report, comparison);
-    if (comparison->variants[0].stages.count > 0) {
+    if (first->stages.count > 0) {
         show_model(report, comparison);
     }
 }

@@ -58,13 +58,16 @@ static void tell_doubts(struct report *report, const struct variant *variant,
 static void show_method(struct report *report, const struct comparison *comparison)
 {
     const struct stages *stages = NULL;
-    double error = -1;
+    bool sampled = false;
+    double lower_error = 0;
     double first_level_error = 0;
     for (size_t i = 0; i < comparison->variant_count; i++) {
         const struct stages *own = &comparison->variants[i].stages;
         stages = own->count > 1 ? own : stages;
-        error = own->sampled ? fmax(error, own->sampling_error) : error;
-        first_level_error = fmax(first_level_error, own->first_level_error);
+        sampled |= own->sampled;
+        lower_error =
+            fmax(lower_error, fmax(own->level_error[LEVEL_L2], own->level_error[LEVEL_L3]));
+        first_level_error = fmax(first_level_error, own->level_error[LEVEL_L1D]);
     }
     if (stages && !comparison->only_times) {
         char order[128] = "";
@@ -78,12 +81,12 @@ static void show_method(struct report *report, const struct comparison *comparis
                    "as those before it, in this order: %s.",
                    order);
     }
-    if (error >= 0) {
+    if (sampled) {
         report_say(report, TONE_NOTE,
-                   "Simulated counts were sampled and scaled up. Misses are within %s of an exact "
-                   "simulation in L1 and %s at any level, so a term smaller than that may be "
-                   "noise. --exact turns sampling off.",
-                   percent(first_level_error).text, percent(error).text);
+                   "Simulated counts were sampled and scaled up; --exact turns that off. Wherever "
+                   "a level's demand misses reach 1%% of the L1 fills, they are within %s of an "
+                   "exact simulation in L1 and %s below it. A term smaller than that may be noise.",
+                   percent(first_level_error).text, percent(lower_error).text);
     }
 }
 
