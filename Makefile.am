@@ -35,4 +35,5 @@ include sim/report/local.am
 include sim/analysis/lessons/local.am
 include sim/analysis/steps/local.am
 include validate/local.am
+include docs/local.am
 include tests/local.am

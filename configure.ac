@@ -44,6 +44,7 @@ AS_IF([test "$have_libpfm" = yes],
       [AC_MSG_ERROR([libpfm4 was asked for but not found (Debian: libpfm4-dev)])],
       [CACHESIM_LACKS([counter events beyond the built-in tables], [libpfm4-dev])])
 
+AM_CONDITIONAL([CROSS_COMPILING], [test "$cross_compiling" = yes])
 AM_CONDITIONAL([X86_64], [test "$host_cpu" = x86_64])
 AM_CONDITIONAL([AARCH64], [test "$host_cpu" = aarch64])
 
