@@ -74,7 +74,8 @@ class Points(SweepTest):
     def test_mistakes_are_named_before_any_work(self):
         endless = ("--kernel", "matmul-ijk:n=16384")
         for arguments, message in {
-            "--vary L1D.size=32K,33000": "at L1D.size=",
+            "--vary L1D.size=32K,33000": "at L1D.size=33000",
+            "--vary L1D.size=32K --vary L1D.ways=8,7": "at L1D.size=32 KiB, L1D.ways=7",
             "--vary L1D.sise=32K": "did you mean 'size'",
             "--vary size=32K": "as in L1D.size",
             "--vary config=zen4,zen9": "zen9",

@@ -168,6 +168,30 @@ static bool name_axis(struct sweep_axis *axis, char *key, struct error *error)
     return true;
 }
 
+static bool holds_sizes(const struct sweep_axis *axis)
+{
+    if (axis->kind == AXIS_SETTING) {
+        const char *key = strchr(axis->name, '.') + 1;
+        return strcmp(key, "size") == 0 || strcmp(key, "page") == 0;
+    }
+    return axis->kind == AXIS_KERNEL_KEY && axis->key == KEY_BYTES;
+}
+
+/* Whether units such as KiB show every value without rounding. */
+static bool are_round_sizes(const struct sweep_axis *axis)
+{
+    for (const struct sweep_value *value = axis->values; value < axis->values + axis->count;
+         value++) {
+        struct error unused;
+        uint64_t shown;
+        if (!value->is_number || !parse_count(format_bytes(value->number).text, &shown, &unused) ||
+            shown != value->number) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool parse_in_place(char *text, struct sweep_axis *axis, struct error *error)
 {
     char *key = strsep(&text, "=");
@@ -178,6 +202,7 @@ static bool parse_in_place(char *text, struct sweep_axis *axis, struct error *er
     while (parsed && text) {
         parsed = add_item(axis, trim(strsep(&text, ",")), error);
     }
+    axis->in_bytes = parsed && holds_sizes(axis) && are_round_sizes(axis);
     return parsed;
 }
 
@@ -196,13 +221,4 @@ void axis_free(struct sweep_axis *axis)
     }
     free(axis->values);
     *axis = (struct sweep_axis){0};
-}
-
-bool axis_is_in_bytes(const struct sweep_axis *axis)
-{
-    if (axis->kind == AXIS_SETTING) {
-        const char *key = strchr(axis->name, '.') + 1;
-        return strcmp(key, "size") == 0 || strcmp(key, "page") == 0;
-    }
-    return axis->kind == AXIS_KERNEL_KEY && axis->key == KEY_BYTES;
 }

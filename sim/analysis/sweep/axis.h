@@ -27,6 +27,7 @@ struct sweep_axis {
     char name[64];
     const char *section; /* of a setting */
     enum kernel_key key; /* of a kernel key */
+    bool in_bytes;       /* its numbers read best as 32 KiB */
     struct sweep_value *values;
     size_t count;
     size_t capacity;
@@ -36,8 +37,5 @@ struct sweep_axis {
 bool axis_parse(const char *text, struct sweep_axis *axis, struct error *error);
 bool axis_add_name(struct sweep_axis *axis, const char *name, struct error *error);
 void axis_free(struct sweep_axis *axis);
-
-/* Whether its numbers are sizes that read best as 32 KiB. */
-bool axis_is_in_bytes(const struct sweep_axis *axis);
 
 #endif

@@ -92,7 +92,7 @@ static void show_curves(struct report *report, const struct ranking *ranking)
         .figure = {report_sprintf(report, "%s by %s", measure.text, x->name),
                    drawn < count ? "Only the first curves are drawn; the table has all." : NULL,
                    .in_text = true},
-        .x = {x->name, axis_is_in_bytes(x) ? CELL_BYTES : CELL_COUNT, grows_by_factors(x)},
+        .x = {x->name, x->in_bytes ? CELL_BYTES : CELL_COUNT, grows_by_factors(x)},
         .y = {measure.text, score_style(ranking)},
         .series = drawing.series,
         .series_count = drawing.series_count,
@@ -118,7 +118,8 @@ static void show_bars(struct report *report, const struct ranking *ranking)
     const char *measure = report_sprintf(report, "%s", measure_words(ranking->measure).text);
     bool is_cut = count < sweep->point_count;
     struct bar_chart chart = {
-        .figure = {measure, is_cut ? "Only the first points are drawn; the table has all." : NULL,
+        .figure = {"The points compared",
+                   is_cut ? "Only the first points are drawn; the table has all." : NULL,
                    .in_text = true},
         .axis = {measure, score_style(ranking)},
         .categories = names,

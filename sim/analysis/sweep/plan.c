@@ -303,11 +303,10 @@ struct label sweep_label(const struct sweep *sweep, const struct sweep_point *po
             continue;
         }
         bool has_key = axis->kind == AXIS_SETTING || axis->kind == AXIS_KERNEL_KEY;
-        bool in_bytes = value->is_number && axis_is_in_bytes(axis);
         size_t used = strlen(label.text);
         snprintf(label.text + used, sizeof label.text - used, "%s%s%s%s", used ? ", " : "",
                  has_key ? axis->name : "", has_key ? "=" : "",
-                 in_bytes ? format_bytes(value->number).text : value->text);
+                 axis->in_bytes ? format_bytes(value->number).text : value->text);
     }
     return label;
 }

@@ -98,7 +98,7 @@ static enum cell_style axis_style(const struct sweep_axis *axis)
     if (!axis->values[0].is_number) {
         return CELL_TEXT;
     }
-    return axis_is_in_bytes(axis) ? CELL_BYTES : CELL_COUNT;
+    return axis->in_bytes ? CELL_BYTES : CELL_COUNT;
 }
 
 static const char *level_heading(struct report *report, const struct sweep *sweep, enum level_id id)
