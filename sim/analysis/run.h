@@ -36,10 +36,10 @@ struct run_result {
     struct catalog catalog;
     uint64_t dirty_lines[LEVEL_COUNT]; /* at the end */
     uint32_t cores_used;
+    bool has_regions;
     bool sampled;
     struct sampling sampling;
     struct left_out left_out;
-    bool has_regions;
 };
 
 /* The machine must be a checked one. Free the result whether or not the run succeeds. */

@@ -22,7 +22,8 @@ struct drawing {
 static bool grows_by_factors(const struct sweep_axis *axis)
 {
     double first = (double)axis->values[0].number;
-    double middle = (double)axis->values[(axis->count - 1) / 2].number;
+    size_t halfway = (axis->count - 1) / 2;
+    double middle = (double)axis->values[halfway].number;
     double last = (double)axis->values[axis->count - 1].number;
     for (size_t i = 0; i < axis->count; i++) {
         if (axis->values[i].number == 0) {
