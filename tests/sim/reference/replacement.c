@@ -48,7 +48,7 @@ struct way *table_find(const struct table *table, uint64_t line)
 static uint32_t tree_leaves(const struct table *table)
 {
     uint32_t ways = table->way_count;
-    bool is_one_tree = table->config.policy.kind == POLICY_PLRU && 32 % ways == 0;
+    bool is_one_tree = table->config.policy.kind == POLICY_PLRU && IS_POWER_OF_TWO(ways);
     return is_one_tree || ways < GROUP ? ways : GROUP;
 }
 
@@ -110,19 +110,20 @@ static const struct qlru_rules *rules_of(const struct table *table, uint32_t set
                                                     : &table->config.policy.qlru;
 }
 
+/* `accessed` is a way's number, or -1. */
 static void grow_older(const struct table *table, struct way *ways, const struct qlru_rules *rules,
-                       const struct way *accessed)
+                       int64_t accessed)
 {
-    const struct way *spared = rules->spares_accessed_way ? accessed : NULL;
+    int64_t spared = rules->spares_accessed_way ? accessed : -1;
     int largest = 0;
-    for (struct way *way = ways; way < ways + table->way_count; way++) {
-        if ((way != spared || rules->ages_one_step) && way->age > largest) {
-            largest = way->age;
+    for (int64_t i = 0; i < table->way_count; i++) {
+        if ((i != spared || rules->ages_one_step) && ways[i].age > largest) {
+            largest = ways[i].age;
         }
     }
-    for (struct way *way = ways; way < ways + table->way_count; way++) {
-        if (way != spared && largest < OLDEST) {
-            way->age += rules->ages_one_step ? 1 : OLDEST - largest;
+    for (int64_t i = 0; i < table->way_count; i++) {
+        if (i != spared && largest < OLDEST) {
+            ways[i].age += rules->ages_one_step ? 1 : OLDEST - largest;
         }
     }
 }
@@ -152,7 +153,7 @@ static struct way *quad_age_insert(struct table *table, uint32_t set)
     table->selector += role == LEADS_POLICY && table->selector < SELECTOR_TOP;
     table->selector -= role == LEADS_RIVAL && table->selector > 0;
     if (rules->ages_on_miss_only) {
-        grow_older(table, ways, rules, NULL);
+        grow_older(table, ways, rules, -1);
     }
     struct way *way = quad_age_victim(table, ways, rules);
     way->age = rules->new_age;
@@ -161,7 +162,7 @@ static struct way *quad_age_insert(struct table *table, uint32_t set)
         way->age = rules->rare_new_age;
     }
     if (!rules->ages_on_miss_only) {
-        grow_older(table, ways, rules, way);
+        grow_older(table, ways, rules, way - ways);
     }
     return way;
 }
@@ -211,7 +212,7 @@ void table_touch(struct table *table, struct way *way)
         const struct qlru_rules *rules = rules_of(table, number);
         way->age = rules->age_after_hit[way->age];
         if (!rules->ages_on_miss_only) {
-            grow_older(table, set->ways, rules, way);
+            grow_older(table, set->ways, rules, way - set->ways);
         }
     }
 }
