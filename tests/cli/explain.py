@@ -178,10 +178,11 @@ class Advice(ExplainTest):
         self.assertIn("Padding does not help", words)
 
     def test_padding_cures_tiles_whose_rows_share_sets(self):
-        report = self.explain("matmul-ijtiled:n=4096,type=f32,tile=64", *L1, "--limit", "1M")
-        finding = report["findings"][0]
-        self.assertEqual(summary(finding), ("thrashing", "L1D", "C", "conflict"))
-        self.assertEqual((finding["stride"], finding["sets_reached"]), (16384, 4))
+        for rules in (*RULES[1:], L1):
+            report = self.explain("matmul-ijtiled:n=4096,type=f32,tile=64", *rules, "--limit", "1M")
+            finding = report["findings"][0]
+            self.assertEqual(summary(finding), ("thrashing", "L1D", "C", "conflict"), rules)
+            self.assertEqual((finding["stride"], finding["sets_reached"]), (16384, 4))
         padding = advice(report, "padding")
         self.assertIn("pad=16", padding["kernel"])
         self.assertLess(padding["after"], padding["before"] / 10)

@@ -40,6 +40,7 @@ struct subject {
 struct trial {
     enum change_kind kind;
     char change[256]; /* in words, as a command: "pad each row by 64 bytes" */
+    bool is_two_changes;
     enum level_id level;
     struct kernel_spec kernel;  /* for a kernel */
     struct remapping remapping; /* for any other source */

@@ -9,7 +9,6 @@ const char *const miss_class_names[MISS_CLASSES] = {"cold", "capacity", "conflic
 struct shadow {
     struct history history;
     uint32_t lines; /* that it holds */
-    bool awaits_fill;
 };
 
 /* What a shadow copies from its level. Each mask has a bit for each kind of request. */
@@ -77,8 +76,8 @@ ALWAYS_INLINE void drop(struct shadow *shadow, uint32_t *stamp)
     if (*stamp >= shadow->history.horizon) {
         history_retire(&shadow->history, *stamp);
         shadow->lines--;
+        *stamp = STAMP_FORGOTTEN;
     }
-    *stamp = STAMP_FORGOTTEN;
 }
 
 /* Returns the class that the request has if the real cache misses. */
@@ -112,15 +111,12 @@ ALWAYS_INLINE enum miss_class look_up(struct shadow *shadow, const struct shadow
 ALWAYS_INLINE bool classify_one(struct classifier *classifier, const struct outcome *outcome,
                                 enum miss_class *class)
 {
-    struct shadow *shadow = &classifier->shadows[outcome->core][outcome->level];
     enum outcome_kind kind = outcome->kind;
-    bool is_fill = kind == OUTCOME_FILL || kind == OUTCOME_REPLACEMENT;
     *class = NOT_A_MISS;
-    if (kind == OUTCOME_REPEATS ||
-        (is_fill && (outcome->request != REQUEST_PREFETCH || shadow->awaits_fill))) {
-        shadow->awaits_fill = false;
+    if (kind == OUTCOME_FILL || kind == OUTCOME_REPLACEMENT || kind == OUTCOME_REPEATS) {
         return true;
     }
+    struct shadow *shadow = &classifier->shadows[outcome->core][outcome->level];
     if (UNLIKELY(history_is_full(&shadow->history)) && !history_renumber(&shadow->history)) {
         return false;
     }
@@ -132,17 +128,14 @@ ALWAYS_INLINE bool classify_one(struct classifier *classifier, const struct outc
         drop(shadow, stamp);
         return true;
     }
-    const struct shadow_rules *rules = &classifier->rules[outcome->level];
-    enum miss_class found = look_up(shadow, rules, stamp, outcome->request);
-    if (kind != OUTCOME_HIT) {
-        *class = kind == OUTCOME_COHERENCE_MISS ? MISS_COHERENCE : found;
-        shadow->awaits_fill = !is_fill && (rules->allocating >> outcome->request & 1);
-    }
+    enum miss_class found =
+        look_up(shadow, &classifier->rules[outcome->level], stamp, outcome->request);
+    *class = kind == OUTCOME_COHERENCE_MISS ? MISS_COHERENCE : found;
     return true;
 }
 
-bool classify(struct classifier *classifier, const struct outcome *outcomes, size_t count,
-              enum miss_class *classes)
+bool classify_hits_too(struct classifier *classifier, const struct outcome *outcomes, size_t count,
+                       enum miss_class *classes)
 {
     for (size_t i = 0; i < count; i++) {
         if (!classify_one(classifier, &outcomes[i], &classes[i])) {
@@ -150,4 +143,14 @@ bool classify(struct classifier *classifier, const struct outcome *outcomes, siz
         }
     }
     return true;
+}
+
+bool classify(struct classifier *classifier, const struct outcome *outcomes, size_t count,
+              enum miss_class *classes)
+{
+    bool classed = classify_hits_too(classifier, outcomes, count, classes);
+    for (size_t i = 0; classed && i < count; i++) {
+        classes[i] = outcomes[i].kind == OUTCOME_HIT ? NOT_A_MISS : classes[i];
+    }
+    return classed;
 }

@@ -1,12 +1,13 @@
 /* Says why each miss happened. Every cache has a shadow: a fully associative cache of the same size
- * that sees the same requests. It replaces by FIFO if the real one does, and otherwise by LRU. */
+ * that sees the same requests, but prefetches nothing itself. It replaces by FIFO if the real one
+ * does, and otherwise by LRU. */
 #ifndef SIM_ANALYSIS_EXPLAIN_CLASSIFIER_H
 #define SIM_ANALYSIS_EXPLAIN_CLASSIFIER_H
 
 #include "sim/model/observer.h"
 
 enum miss_class {
-    MISS_COLD,      /* this cache never saw the line before */
+    MISS_COLD,      /* this cache was never asked for the line before */
     MISS_CAPACITY,  /* the shadow missed too */
     MISS_CONFLICT,  /* the shadow hit */
     MISS_COHERENCE, /* another core's write took the line away */
@@ -25,11 +26,14 @@ void classifier_free(struct classifier *classifier);
 /* Whether the observer that feeds it must set wants_every_access. */
 bool classifier_needs_every_access(const struct machine *machine);
 
-/* Give it every outcome, in order. It sets one class for each: for a miss of any kind of request,
- * and for the fill of a level's own prefetch, which has no miss before it. The rest get NOT_A_MISS.
- * False when memory runs out. */
+/* Give it every outcome, in order. It sets a class for each miss, of any kind of request, and
+ * NOT_A_MISS for the rest. False when memory runs out. */
 bool classify(struct classifier *classifier, const struct outcome *outcomes, size_t count,
               enum miss_class *classes);
+
+/* The same, but a hit gets the class that it would have had as a miss. */
+bool classify_hits_too(struct classifier *classifier, const struct outcome *outcomes, size_t count,
+                       enum miss_class *classes);
 
 /* Whether the outcome is among its level's `misses`. */
 static inline bool is_demand_miss(const struct outcome *outcome)

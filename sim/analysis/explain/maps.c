@@ -40,7 +40,7 @@ static void map_whole_run(struct report *report, const struct explanation *expla
     const struct profile *profile = &explanation->profile;
     struct heat_map map = blank_set_map(explanation, id);
     map.columns = (profile->time >> profile->time_shift) + (profile->time_shift == 0);
-    double values[TIMELINE_ROWS * TIMELINE_COLUMNS];
+    double values[TIMELINE_ROWS * TIMELINE_COLUMNS] = {0};
     for (size_t row = 0; row < map.rows; row++) {
         for (size_t column = 0; column < map.columns; column++) {
             values[row * map.columns + column] = profile->levels[id].timeline[column][row];
@@ -190,7 +190,7 @@ static void map_matrices(struct report *report, const struct explanation *explan
     size_t count = 0;
     for (uint32_t id = 1; matrices && id < catalog->array_count && count < MOST_MATRICES; id++) {
         uint64_t row_bytes = row_bytes_of(explanation, id);
-        if (row_bytes >= 2 * line && catalog->arrays[id].bytes > row_bytes) {
+        if (row_bytes > line && catalog->arrays[id].bytes > row_bytes) {
             map_matrix(report, explanation, &catalog->arrays[id], row_bytes, &matrices[count++]);
         }
     }

@@ -21,12 +21,14 @@ struct tenant {
     uint64_t used; /* at L1D: which 64ths of it */
     float weight;
     uint32_t array;
-    uint8_t unclaimed; /* 1 + the class of a prefetch that nothing has used yet, else 0 */
+    bool unclaimed; /* it is the level's own prefetch, and nothing has used it yet */
 };
 
 struct cache {
     struct tenant *tenants; /* by set, then way */
     struct tenant awaited;  /* the line of the last miss */
+    uint64_t awaited_line;
+    bool awaits_fill;
 };
 
 struct recent_hit {
@@ -148,7 +150,10 @@ ALWAYS_INLINE bool is_fetching(const struct profiler *profiler, const struct out
 ALWAYS_INLINE void note_miss(struct profiler *profiler, const struct outcome *outcome,
                              enum miss_class class)
 {
-    struct tenant *awaited = &profiler->caches[outcome->core][outcome->level].awaited;
+    struct cache *cache = &profiler->caches[outcome->core][outcome->level];
+    struct tenant *awaited = &cache->awaited;
+    cache->awaited_line = outcome->line;
+    cache->awaits_fill = true;
     *awaited = (struct tenant){.array = NO_ARRAY};
     if (outcome->request >= REQUEST_WALK) {
         return;
@@ -167,7 +172,8 @@ ALWAYS_INLINE void note_miss(struct profiler *profiler, const struct outcome *ou
     }
 }
 
-ALWAYS_INLINE void note_hit(struct profiler *profiler, const struct outcome *outcome)
+ALWAYS_INLINE void note_hit(struct profiler *profiler, const struct outcome *outcome,
+                            enum miss_class class)
 {
     if (outcome->level == LEVEL_L1I || outcome->request >= REQUEST_WALK) {
         return;
@@ -176,8 +182,8 @@ ALWAYS_INLINE void note_hit(struct profiler *profiler, const struct outcome *out
     if (UNLIKELY(tenant->unclaimed) && outcome->request != REQUEST_FETCH) {
         tenant->array = array_at(profiler, outcome->address);
         tenant->weight = (float)profiler->weight;
-        count_fetch(profiler, outcome, tenant->array, tenant->unclaimed - 1);
-        tenant->unclaimed = 0;
+        count_fetch(profiler, outcome, tenant->array, class);
+        tenant->unclaimed = false;
     }
     if (outcome->level == LEVEL_L1D) {
         tenant->used |= parts_used(profiler, outcome->address, outcome->size);
@@ -232,9 +238,8 @@ static NEVER_INLINE bool start_cache(struct profiler *profiler, const struct out
     return cache->tenants != NULL;
 }
 
-/* Only the fill of a level's own prefetch has a class. */
-ALWAYS_INLINE void note_fill(struct profiler *profiler, const struct outcome *outcome,
-                             enum miss_class class)
+/* A fill that follows no miss is the level's own prefetch. */
+ALWAYS_INLINE void note_fill(struct profiler *profiler, const struct outcome *outcome)
 {
     struct cache *cache = &profiler->caches[outcome->core][outcome->level];
     if (UNLIKELY(!cache->tenants) && !start_cache(profiler, outcome)) {
@@ -245,10 +250,11 @@ ALWAYS_INLINE void note_fill(struct profiler *profiler, const struct outcome *ou
     if (outcome->level == LEVEL_L1D) {
         count_use(profiler, tenant);
     }
-    if (class == NOT_A_MISS) {
+    if (cache->awaits_fill && cache->awaited_line == outcome->line) {
         *tenant = cache->awaited;
+        cache->awaits_fill = false;
     } else {
-        *tenant = (struct tenant){.array = NO_ARRAY, .unclaimed = 1 + class};
+        *tenant = (struct tenant){.array = NO_ARRAY, .unclaimed = true};
     }
     struct excerpts *evictions = &profiler->profile->levels[outcome->level].evictions;
     if (victim != NO_ARRAY && profiler->weight > 0 && is_fetching(profiler, outcome) &&
@@ -264,11 +270,11 @@ ALWAYS_INLINE void note(struct profiler *profiler, const struct outcome *outcome
 {
     enum outcome_kind kind = outcome->kind;
     if (kind == OUTCOME_HIT) {
-        note_hit(profiler, outcome);
+        note_hit(profiler, outcome, class);
     } else if (kind == OUTCOME_MISS || kind == OUTCOME_COHERENCE_MISS) {
         note_miss(profiler, outcome, class);
     } else if (kind == OUTCOME_FILL || kind == OUTCOME_REPLACEMENT) {
-        note_fill(profiler, outcome, class);
+        note_fill(profiler, outcome);
         return;
     } else {
         if (kind == OUTCOME_REPEATS && outcome->level == LEVEL_L1D) {
@@ -297,7 +303,7 @@ static bool observe(struct observer *observer, const struct outcome *outcomes, s
     for (size_t done = 0; done < count; done += CLASSED_AT_ONCE) {
         enum miss_class classes[CLASSED_AT_ONCE];
         size_t part = MIN_OF(count - done, CLASSED_AT_ONCE);
-        if (!classify(profiler->classifier, outcomes + done, part, classes)) {
+        if (!classify_hits_too(profiler->classifier, outcomes + done, part, classes)) {
             return false;
         }
         for (size_t i = 0; i < part && !profiler->out_of_memory; i++) {

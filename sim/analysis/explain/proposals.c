@@ -162,7 +162,8 @@ static void propose_tiles(struct proposer *proposer)
     uint64_t bytes = sets <= level_sets(level) / 4 ? pad_kernel(proposer, &spec) : 0;
     if (bytes && tile_kernel(&spec, tile)) {
         propose(proposer, CHANGE_TILING, &spec, "use %sx%s tiles and pad by %s bytes",
-                format_count(tile).text, format_count(tile).text, format_count(bytes).text);
+                format_count(tile).text, format_count(tile).text, format_count(bytes).text)
+            ->is_two_changes = true;
     }
 }
 

@@ -140,6 +140,12 @@ static void judge(const struct machine_counts *before, struct trial *trial)
     }
 }
 
+/* Two changes have to be clearly better than one. */
+static double rank_of(const struct trial *trial)
+{
+    return trial->cost * (trial->is_two_changes ? CLEARLY_DEARER : 1);
+}
+
 /* Smaller elements change what is computed, so they come after the other changes that help. */
 static int by_use(const void *left, const void *right)
 {
@@ -151,8 +157,8 @@ static int by_use(const void *left, const void *right)
     if ((a->kind == CHANGE_ELEMENT_SIZE) != (b->kind == CHANGE_ELEMENT_SIZE)) {
         return a->kind == CHANGE_ELEMENT_SIZE ? 1 : -1;
     }
-    if (a->cost != b->cost) {
-        return a->cost < b->cost ? -1 : 1;
+    if (rank_of(a) != rank_of(b)) {
+        return rank_of(a) < rank_of(b) ? -1 : 1;
     }
     return (a->kind > b->kind) - (a->kind < b->kind);
 }
