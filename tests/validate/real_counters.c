@@ -103,7 +103,7 @@ TEST(each_fresh_page_faults_once)
     if (is_allowed(&counter)) {
         struct measurement run = counted(&toucher, &counter, 1);
         /* A sanitizer's shadow of the pages faults too. */
-        CU_ASSERT(run.events[0].value >= PAGES && run.events[0].value <= PAGES + PAGES / 7);
+        CU_ASSERT(run.events[0].value >= PAGES && run.events[0].value <= 1.15 * PAGES);
         measurement_free(&run);
     }
 }

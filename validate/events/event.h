@@ -101,7 +101,7 @@ const char *cachegrind_meaning(const char *name);
 const char *event_denominator(const char *base_name);
 
 /* "Skylake to Comet Lake", "Zen3", ...; for several families, the vendor. */
-const char *family_name(unsigned families);
+const char *family_name(unsigned some);
 
 /* From CPUID's figures, and from text such as "zen3" or "Intel Coffeelake processor". */
 enum cpu_family family_of_cpu(const char *vendor, unsigned family, unsigned model);

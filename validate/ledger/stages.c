@@ -20,8 +20,10 @@ static void add_step(struct stages *stages, const struct machine *machine, unsig
     machine_keep_mechanisms(&step->machine, mechanisms);
     step->machine.ideal = false;
     /* Both are copies of one description. At worst, padding costs one needless simulation. */
-    const void *now = &step->machine;
-    stages->count += stages->count == 0 || memcmp(now, &step[-1].machine, sizeof *machine) != 0;
+    /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison) */
+    if (stages->count == 0 || memcmp(&step->machine, &step[-1].machine, sizeof *machine) != 0) {
+        stages->count++;
+    }
 }
 
 void stages_plan(struct stages *stages, const struct machine *machine, bool one_by_one)
