@@ -1,6 +1,6 @@
 /* The model, compiled once for any level and again for each form that the two main presets have.
  * With a form's members as constants, the compiler drops every rule that does not apply and unrolls
- * the rest, which makes the model about twice as fast. */
+ * the rest, which saves about a third of the instructions. */
 #ifndef SIM_ENGINE_FORMS_H
 #define SIM_ENGINE_FORMS_H
 
