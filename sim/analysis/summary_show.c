@@ -63,18 +63,27 @@ static void show_left_out(struct report *report, uint64_t count, const char *whi
     }
 }
 
-static void show_sampling(struct report *report, const struct sampling *sampling)
+static void show_sampling(struct report *report, const struct summary *summary)
 {
+    const struct sampling *sampling = &summary->result->sampling;
     if (sampling->windows == 0) {
         report_say(report, TONE_NOTE,
-                   "The run is too short to be sampled, so these counts are exact.");
+                   "The run is too short to gain from being sampled, so these counts are exact.");
         return;
+    }
+    char bounds[LEVEL_COUNT * 64] = "";
+    for (enum level_id id = 0; id < LEVEL_COUNT; id++) {
+        size_t used = strlen(bounds);
+        if (summary_level_is_shown(summary, id)) {
+            snprintf(bounds + used, sizeof bounds - used, "%s%s at %s", used ? ", " : "",
+                     format_value(sampling->level_error[id], CELL_PERCENT).text,
+                     machine_level_name(summary->machine, id));
+        }
     }
     report_say(report, TONE_WARNING,
                "Sampled: the counts are estimates from %u windows, %s of the run. The error bound "
-               "on any level's misses is %s.",
-               sampling->windows, format_value(sampling->fraction, CELL_PERCENT).text,
-               format_value(sampling->error, CELL_PERCENT).text);
+               "on misses is %s.",
+               sampling->windows, format_value(sampling->fraction, CELL_PERCENT).text, bounds);
 }
 
 void summary_show_setting(struct report *report, const struct summary *summary)
@@ -95,7 +104,7 @@ void summary_show_setting(struct report *report, const struct summary *summary)
     show_left_out(report, result->left_out.outside_region, "outside the function or region");
     show_left_out(report, result->left_out.beyond_limit, "beyond the limit");
     if (result->sampled) {
-        show_sampling(report, &result->sampling);
+        show_sampling(report, summary);
     }
 }
 
@@ -168,7 +177,6 @@ void summary_show_levels(struct report *report, const struct summary *summary)
         {"name", "Level", CELL_TEXT},
         {"accesses", "Accesses", CELL_COUNT},
         {"misses", "Misses", CELL_COUNT},
-        {"sampling_error", "Error", CELL_PERCENT},
         {"miss_rate", "Misses/accesses", CELL_PERCENT},
         {"misses_per_element", "Per element", CELL_REAL},
         {"bytes_in", "Bytes in", CELL_BYTES},
@@ -228,10 +236,11 @@ void summary_show_arrays(struct report *report, const struct summary *summary)
         report_append(report, shown, json_incref(json_array_get(arrays, i)));
     }
     if (json_array_size(shown) > 0) {
-        report_table(report, "arrays", NULL, shown, columns, column_count);
+        report_table(report, NULL, NULL, shown, columns, column_count);
+        report_table(report, "arrays", NULL, arrays, NULL, 0);
     }
     if (json_array_size(arrays) > SHOWN_ARRAYS) {
-        report_say(report, TONE_NOTE, "--json lists the other %zu arrays.",
+        report_say(report, TONE_NOTE, "--json and --csv list the other %zu arrays.",
                    json_array_size(arrays) - SHOWN_ARRAYS);
     }
     json_decref(shown);

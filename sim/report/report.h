@@ -63,7 +63,8 @@ void *report_allocate(struct report *report, size_t count, size_t item_size);
 const char *report_sprintf(struct report *report, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* Blocks appear in the order they are added. They copy their strings and keep a reference to
- * their values. A table with an `id` also goes into CSV. A title may be NULL. */
+ * their values. A table with an `id` also goes into CSV, and with no columns only there. A title
+ * may be NULL. */
 void report_heading(struct report *report, const char *format, ...) PRINTF_LIKE(2, 3);
 void report_say(struct report *report, enum tone tone, const char *format, ...) PRINTF_LIKE(3, 4);
 void report_facts(struct report *report, const char *title, json_t *object,
