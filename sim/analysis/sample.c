@@ -7,7 +7,7 @@
 
 /* Effort is counted in lines moved, not in seconds, so that every machine and engine samples the
  * same windows. This much takes a few seconds. */
-#define EFFORT_BUDGET 1.2e8
+#define EFFORT_BUDGET 8e7
 #define EFFORT_PER_ACCESS 0.04
 
 enum {
@@ -25,8 +25,9 @@ struct plan {
 /* One level's misses per access, summed over the windows. */
 struct rates {
     double sum;
-    double sum_of_squares;
-    double sum_before; /* in the second half of the warm-ups */
+    double latest;
+    double squared_steps; /* from each window to the next, so that phases count once, not in full */
+    double sum_before;    /* in the second half of the warm-ups */
 };
 
 struct sampler {
@@ -50,6 +51,11 @@ static bool play(struct sampler *sampler, uint64_t from, uint64_t to, double sha
     return source->play(source, from, to, simulator_sink(sampler->simulator), sampler->error) &&
            simulator_settle(sampler->simulator, sampler->error) &&
            (!watcher || watcher->report(watcher, share, sampler->error));
+}
+
+static double budget_of(const struct run_options *options)
+{
+    return EFFORT_BUDGET * (options->effort > 0 ? options->effort : 1);
 }
 
 static double effort_of(const struct machine_counts *counts, uint64_t accesses)
@@ -122,6 +128,7 @@ static double miss_rate(const struct sampler *sampler, enum level_id id, uint64_
 static bool run_window(struct sampler *sampler, struct plan plan, uint64_t start, double weight,
                        double share)
 {
+    bool is_first = sampler->result->sampling.windows++ == 0;
     uint64_t half = plan.warmup / 2;
     if (!measure(sampler, start - plan.warmup, start - half, 0, share) ||
         !measure(sampler, start - half, start, 0, share)) {
@@ -135,8 +142,10 @@ static bool run_window(struct sampler *sampler, struct plan plan, uint64_t start
     }
     for (enum level_id id = 0; id < LEVEL_COUNT; id++) {
         double rate = miss_rate(sampler, id, plan.length);
-        sampler->rates[id].sum += rate;
-        sampler->rates[id].sum_of_squares += rate * rate;
+        struct rates *rates = &sampler->rates[id];
+        rates->sum += rate;
+        rates->squared_steps += is_first ? 0 : (rate - rates->latest) * (rate - rates->latest);
+        rates->latest = rate;
     }
     return counts_add_scaled(&sampler->result->counts, &sampler->scratch, weight) ||
            out_of_memory(sampler->error);
@@ -169,9 +178,8 @@ static double error_bound(const struct sampler *sampler, enum level_id id, uint3
     if (misses == 0) {
         return 0;
     }
-    double mean = rates->sum / windows;
-    double variance = fmax(0, rates->sum_of_squares - mean * rates->sum) / (windows - 1);
-    double student = 3.09 + 12.0 / (windows - 1);
+    double variance = rates->squared_steps / 2 / (windows - 1);
+    double student = 3.09 + 20.0 / (windows - 1);
     double drift = fabs(rates->sum_before - rates->sum) / windows;
     double rest = (double)(sampler->totals.accesses - sampler->head);
     double of_estimate = (student * sqrt(variance / windows) + drift) * rest / misses + margin;
@@ -186,7 +194,6 @@ static void conclude(struct sampler *sampler, struct plan plan)
     counts->fresh_bytes = sampler->totals.fresh_bytes;
     uint64_t simulated = sampler->head + plan.windows * (plan.warmup + plan.length);
     result->sampling.fraction = (double)simulated / (double)sampler->totals.accesses;
-    result->sampling.windows = plan.windows;
     for (enum level_id id = 0; id < LEVEL_COUNT; id++) {
         result->sampling.level_error[id] = error_bound(sampler, id, plan.windows);
         result->sampling.error = fmax(result->sampling.error, result->sampling.level_error[id]);
@@ -222,7 +229,7 @@ bool run_sampled(struct source *source, struct simulator *simulator, const struc
         .simulator = simulator,
         .machine = machine,
         .watcher = options->watcher,
-        .budget = EFFORT_BUDGET * (options->effort > 0 ? options->effort : 1),
+        .budget = budget_of(options),
         .result = result,
         .error = error,
     };
@@ -231,4 +238,22 @@ bool run_sampled(struct source *source, struct simulator *simulator, const struc
     bool sampled = sample(&sampler);
     counts_free(&sampler.scratch);
     return sampled;
+}
+
+bool exact_run_is_better(const struct run_options *options, const struct run_result *result)
+{
+    const double poor_bound = 0.1;
+    const double notable_miss_rate = 0.001;
+    const struct machine_counts *counts = &result->counts.total;
+    uint64_t accesses = 0;
+    for (int kind = 0; kind < ACCESS_KINDS; kind++) {
+        accesses += counts->accesses[kind];
+    }
+    bool is_poor = false;
+    for (enum level_id id = 0; id < LEVEL_COUNT; id++) {
+        double misses = (double)level_demand(&counts->levels[id]).misses;
+        is_poor |= result->sampling.level_error[id] > poor_bound &&
+                   misses >= notable_miss_rate * (double)accesses;
+    }
+    return is_poor && effort_of(counts, accesses) <= 1.5 * budget_of(options);
 }

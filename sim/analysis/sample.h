@@ -10,4 +10,7 @@
 bool run_sampled(struct source *source, struct simulator *simulator, const struct machine *machine,
                  const struct run_options *options, struct run_result *result, struct error *error);
 
+/* Whether a sampled result is poor, and the whole run would take little longer than it did. */
+bool exact_run_is_better(const struct run_options *options, const struct run_result *result);
+
 #endif

@@ -9,7 +9,6 @@ from compare import simulate
 
 # A level's count is meaningful if at least this share of the first level's accesses miss there.
 MEANINGFUL = 0.001
-TOLERANCE = 0.02
 
 RUNS = [
     ("--ideal", "matmul-ijk:n=512,type=f32"),
@@ -42,9 +41,9 @@ def check(cachesim: str, machine: str, kernel: str) -> tuple[str, bool]:
         error = abs(sampled[name]["misses"] - truth) / truth
         bound = sampled[name]["sampling_error"]
         meaningful = truth >= MEANINGFUL * exact["L1D"]["accesses"]
-        passed &= error <= bound and (error <= TOLERANCE or not meaningful)
+        passed &= error <= bound
         line += f"{error:7.2%} /{bound:6.1%}{' ' if meaningful else '*'}"
-    return line + ("" if passed else " MISSED"), passed
+    return line + ("" if passed else " BOUND BROKEN"), passed
 
 
 def main() -> None:

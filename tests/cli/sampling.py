@@ -1,0 +1,56 @@
+"""--sample against exact runs and closed forms."""
+
+import unittest
+
+from support import CommandTest, level
+
+SMALL = ("--cache", "4K,4,64", "--cache", "32K,8,64", "--cache", "256K,16,64")
+
+
+class Sampling(CommandTest):
+    def check_against_exact(self, *arguments):
+        exact = self.report(*arguments)
+        sampled = self.report(*arguments, "--sample")
+        self.assertNotIn("sampling", exact)
+        self.assertLess(sampled["sampling"]["fraction"], 0.7)
+        self.assertEqual(sampled["accesses"], exact["accesses"])
+        for truth, estimate in zip(exact["levels"], sampled["levels"]):
+            error = abs(estimate["misses"] - truth["misses"]) / truth["misses"]
+            self.assertLessEqual(error, min(0.02, estimate["sampling_error"]), truth["name"])
+            self.assertLessEqual(estimate["sampling_error"], sampled["sampling"]["error"])
+        return sampled
+
+    def test_estimates_are_within_two_percent_and_their_bound(self):
+        for kernel in ("matmul-ikj:n=256", "transpose-naive:n=2000", "random:count=6M,bytes=1M"):
+            with self.subTest(kernel):
+                self.check_against_exact(*SMALL, "--kernel", kernel)
+
+    def test_a_stored_trace_gives_the_kernels_estimate(self):
+        kernel = ("--kernel", "matmul-ijk:n=200")
+        self.cachesim("trace", *kernel, "-o", "trace.bin")
+        stored = self.check_against_exact(*SMALL, "trace.bin")
+        self.assertEqual(stored["levels"], self.report(*SMALL, *kernel, "--sample")["levels"])
+
+    def test_a_long_run_meets_its_closed_form(self):
+        # Three streams of doubles, each missing once in eight.
+        report = self.report(*SMALL, "--sample", "--kernel", "triad:n=1M,type=f64,reps=10000")
+        expected = 3 * 2**20 * 10000 / 8
+        self.assertAlmostEqual(level(report, "L1D")["misses"] / expected, 1, delta=0.001)
+        self.assertLess(report["sampling"]["fraction"], 0.01)
+
+    def test_the_report_says_that_it_sampled(self):
+        text = self.cachesim(*SMALL, "--sample", "--kernel", "transpose-naive:n=2000").stdout
+        self.assertRegex(" ".join(text.split()), r"Sampled: .* estimates .* error bound .*% at L1D")
+
+    def test_a_short_run_is_exact(self):
+        report = self.report(*SMALL, "--sample", "--kernel", "stride:lines=5,stride=1024,reps=10")
+        self.assertEqual(level(report, "L1D")["misses"], 50)
+        self.assertEqual((report["sampling"]["fraction"], report["sampling"]["error"]), (1, 0))
+
+    def test_it_refuses_to_sample_a_part(self):
+        message = self.refusal("--sample", "--limit=5", "--kernel", "triad", status=2)
+        self.assertIn("--limit", message)
+
+
+if __name__ == "__main__":
+    unittest.main()
