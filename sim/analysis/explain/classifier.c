@@ -134,9 +134,24 @@ ALWAYS_INLINE bool classify_one(struct classifier *classifier, const struct outc
     return true;
 }
 
+/* First-level hits are on lines that were looked up lately. */
+ALWAYS_INLINE void prefetch_stamps(const struct classifier *classifier,
+                                   const struct outcome *outcomes, size_t count,
+                                   enum table_part part)
+{
+    for (const struct outcome *each = outcomes; each < outcomes + count; each++) {
+        if (each->kind == OUTCOME_MISS || (each->kind == OUTCOME_HIT && each->level > LEVEL_L1D)) {
+            line_table_prefetch(&classifier->shadows[each->core][each->level].history.stamps,
+                                each->line, part);
+        }
+    }
+}
+
 bool classify_hits_too(struct classifier *classifier, const struct outcome *outcomes, size_t count,
                        enum miss_class *classes)
 {
+    prefetch_stamps(classifier, outcomes, count, TABLE_ENTRY);
+    prefetch_stamps(classifier, outcomes, count, TABLE_VALUE);
     for (size_t i = 0; i < count; i++) {
         if (!classify_one(classifier, &outcomes[i], &classes[i])) {
             return false;

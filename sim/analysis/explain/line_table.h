@@ -32,6 +32,25 @@ ALWAYS_INLINE uint32_t *line_table_chunk(const struct line_table *table, uint32_
     return &table->values[(size_t)(number - 1) * CHUNK_LINES];
 }
 
+/* The tables outgrow the host's own caches just when the simulated ones thrash. So a caller that
+ * knows its next lines asks first for their entries, and a little later for their values. */
+enum table_part {
+    TABLE_ENTRY,
+    TABLE_VALUE,
+};
+
+ALWAYS_INLINE void line_table_prefetch(const struct line_table *table, uint64_t line,
+                                       enum table_part part)
+{
+    const struct flat_map *map = &table->chunk_of;
+    uint32_t chunk = part == TABLE_VALUE ? flat_map_get(map, line / CHUNK_LINES) : 0;
+    if (chunk) {
+        __builtin_prefetch(line_table_chunk(table, chunk) + line % CHUNK_LINES);
+    } else if (part == TABLE_ENTRY && map->count > 0) {
+        __builtin_prefetch(&map->entries[flat_map_home(map, line / CHUNK_LINES)]);
+    }
+}
+
 /* Valid until the next call. NULL when memory runs out. */
 ALWAYS_INLINE uint32_t *line_table_at(struct line_table *table, uint64_t line)
 {

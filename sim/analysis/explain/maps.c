@@ -8,7 +8,7 @@ enum {
     MATRIX_CELLS = 64, /* along each side */
     MOST_MATRICES = 4,
     CLOSE_UP_COLUMNS = 128,
-    CROWDED = 4, /* times the mean; the colours go at least this far, so an even spread is pale */
+    CROWDED = 8, /* times the mean; the colours go at least this far, so an even spread is pale */
 };
 
 static struct heat_map blank_set_map(const struct explanation *explanation, enum level_id id)

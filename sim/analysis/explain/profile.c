@@ -289,6 +289,23 @@ ALWAYS_INLINE void note(struct profiler *profiler, const struct outcome *outcome
     }
 }
 
+ALWAYS_INLINE void prefetch_tables(struct profiler *profiler, const struct outcome *outcomes,
+                                   size_t count, enum table_part part)
+{
+    const struct profile *profile = profiler->profile;
+    for (const struct outcome *each = outcomes; each < outcomes + count; each++) {
+        if (each->level == LEVEL_L1D && each->kind == OUTCOME_MISS) {
+            line_table_prefetch(&profile->reuse.history.stamps, each->line, part);
+            line_table_prefetch(&profile->fetches_of_line, each->address >> profiler->line_shift,
+                                part);
+        } else if (part == TABLE_ENTRY && each->level > LEVEL_L1D &&
+                   (each->kind == OUTCOME_HIT || each->kind == OUTCOME_REPLACEMENT) &&
+                   profiler->caches[each->core][each->level].tenants) {
+            __builtin_prefetch(tenant_of(profiler, each));
+        }
+    }
+}
+
 static bool observe(struct observer *observer, const struct outcome *outcomes, size_t count,
                     double weight, const struct catalog *catalog)
 {
@@ -303,9 +320,11 @@ static bool observe(struct observer *observer, const struct outcome *outcomes, s
     for (size_t done = 0; done < count; done += CLASSED_AT_ONCE) {
         enum miss_class classes[CLASSED_AT_ONCE];
         size_t part = MIN_OF(count - done, CLASSED_AT_ONCE);
+        prefetch_tables(profiler, outcomes + done, part, TABLE_ENTRY);
         if (!classify_hits_too(profiler->classifier, outcomes + done, part, classes)) {
             return false;
         }
+        prefetch_tables(profiler, outcomes + done, part, TABLE_VALUE);
         for (size_t i = 0; i < part && !profiler->out_of_memory; i++) {
             note(profiler, &outcomes[done + i], classes[i]);
         }
