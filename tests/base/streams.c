@@ -28,7 +28,9 @@ TEST(a_batch_can_be_cut_between_any_two_accesses)
 
 TEST(a_batcher_keeps_order_across_many_batches)
 {
-    enum { ROUNDS = 3000 };
+    enum {
+        ROUNDS = 3000
+    };
     static struct batcher batcher;
     struct recorder recorder = recorder_new();
     struct error error;

@@ -5,8 +5,8 @@
 TEST(counts_are_read_however_they_are_typed)
 {
     static const char *const spellings[] = {
-        "32768", "32k", "32KB", "32 KiB", "32,768", "32 768", "32_768", "32\u202f768",
-        "0x8000", "32768 B", " 32K ", "032768",
+        "32768",  "32k",         "32KB",   "32 KiB",  "32,768", "32 768",
+        "32_768", "32\u202f768", "0x8000", "32768 B", " 32K ",  "032768",
     };
     struct error error;
     uint64_t value;
@@ -25,8 +25,18 @@ TEST(counts_are_read_however_they_are_typed)
 TEST(doubtful_counts_are_refused)
 {
     static const char *const refused[] = {
-        "", "-1", "1.5", "32.768", "1.000", "1,25M", "1,250M", "32 kilo", "8 8", "1e99",
-        "18446744073709551616", "nan",
+        "",
+        "-1",
+        "1.5",
+        "32.768",
+        "1.000",
+        "1,25M",
+        "1,250M",
+        "32 kilo",
+        "8 8",
+        "1e99",
+        "18446744073709551616",
+        "nan",
     };
     for (size_t i = 0; i < COUNT_OF(refused); i++) {
         struct error error;

@@ -6,7 +6,9 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MAX_TESTS = 1024 };
+enum {
+    MAX_TESTS = 1024
+};
 
 static struct registered_test {
     const char *file;

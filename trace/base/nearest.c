@@ -5,7 +5,9 @@
 #include <string.h>
 #include <strings.h>
 
-enum { LONGEST_COMPARED = 64 };
+enum {
+    LONGEST_COMPARED = 64
+};
 
 static size_t edit_distance(const char *from, const char *to)
 {

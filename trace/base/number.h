@@ -26,8 +26,8 @@ struct formatted {
     char text[40];
 };
 
-struct formatted format_count(uint64_t count); /* 1,048,576 */
-struct formatted format_bytes(uint64_t bytes); /* 32 KiB, 1.25 MiB */
+struct formatted format_count(uint64_t count);   /* 1,048,576 */
+struct formatted format_bytes(uint64_t bytes);   /* 32 KiB, 1.25 MiB */
 struct formatted format_seconds(double seconds); /* 3.2 ms, 12 s, 4 min 10 s */
 
 #endif
