@@ -1,6 +1,7 @@
 #include "sim/analysis/readings.h"
 
 #include "sim/config/request.h"
+#include "trace/base/append.h"
 #include "trace/base/number.h"
 #include "trace/open.h"
 
@@ -62,11 +63,10 @@ static bool ask_for_format(const struct source *source, const struct machine *ma
               count);
     for (size_t i = 0; i < count; i++) {
         struct demand demand = level_demand(&verdicts[i].counts.levels[first]);
-        size_t used = strlen(error->message);
-        snprintf(error->message + used, sizeof error->message - used,
-                 "\n  --format %-*s  %s (%s misses: %s of %s)", width, verdicts[i].reading.option,
-                 verdicts[i].reading.meaning, machine_level_name(machine, first),
-                 format_count(demand.misses).text, format_count(demand.reads + demand.writes).text);
+        APPEND(error->message, "\n  --format %-*s  %s (%s misses: %s of %s)", width,
+               verdicts[i].reading.option, verdicts[i].reading.meaning,
+               machine_level_name(machine, first), format_count(demand.misses).text,
+               format_count(demand.reads + demand.writes).text);
     }
     return false;
 }

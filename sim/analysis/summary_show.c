@@ -1,6 +1,7 @@
 /* How the figures of a simulation are laid out for people. */
 #include "sim/analysis/summary.h"
 #include "sim/report/cell.h"
+#include "trace/base/append.h"
 
 #include <string.h>
 
@@ -73,11 +74,10 @@ static void show_sampling(struct report *report, const struct summary *summary)
     }
     char bounds[LEVEL_COUNT * 64] = "";
     for (enum level_id id = 0; id < LEVEL_COUNT; id++) {
-        size_t used = strlen(bounds);
         if (summary_level_is_shown(summary, id)) {
-            snprintf(bounds + used, sizeof bounds - used, "%s%s at %s", used ? ", " : "",
-                     format_value(sampling->level_error[id], CELL_PERCENT).text,
-                     machine_level_name(summary->machine, id));
+            APPEND(bounds, "%s%s at %s", *bounds ? ", " : "",
+                   format_value(sampling->level_error[id], CELL_PERCENT).text,
+                   machine_level_name(summary->machine, id));
         }
     }
     report_say(report, TONE_WARNING,

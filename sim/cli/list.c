@@ -3,11 +3,11 @@
 #include "sim/cli/commands.h"
 #include "sim/cli/console.h"
 #include "sim/config/presets.h"
+#include "trace/base/append.h"
 #include "trace/base/nearest.h"
 #include "trace/open.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static json_t *add_row(struct report *report, json_t *rows, const char *name,
                        const char *description)
@@ -48,10 +48,8 @@ static void add_kernel(struct report *report, json_t *rows, const struct kernel 
         }
         struct kernel_text value = kernel_spec_value_text(&defaults, key);
         report_set(report, keys, kernel_key_name(key), json_text(value.text));
-        size_t used = strlen(own);
         if (!every_kernel_takes(key)) {
-            snprintf(own + used, sizeof own - used, "%s%s=%.20s", used ? " " : "",
-                     kernel_key_name(key), value.text);
+            APPEND(own, "%s%s=%.20s", *own ? " " : "", kernel_key_name(key), value.text);
         }
     }
     report_set(report, row, "own_keys", json_text(own));

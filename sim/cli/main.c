@@ -1,6 +1,7 @@
 /* cachesim: picks the command. */
 #include "sim/cli/commands.h"
 #include "sim/cli/console.h"
+#include "sim/cli/dispatch.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -25,10 +26,7 @@ static int sibling_command(int argc, char **argv)
     return console_fail(&error);
 }
 
-static const struct command {
-    const char *name;
-    int (*run)(int argc, char **argv);
-} commands[] = {
+static const struct command commands[] = {
     {"trace", trace_command},   {"explain", explain_command}, {"validate", sibling_command},
     {"probe", sibling_command}, {"sweep", sweep_command},     {"list", list_command},
     {"learn", learn_command},   {"steps", steps_command},
@@ -36,14 +34,6 @@ static const struct command {
 
 int main(int argc, char **argv)
 {
-    char name[32] = "cachesim";
-    for (size_t i = 0; argc > 1 && i < COUNT_OF(commands); i++) {
-        if (strcmp(argv[1], commands[i].name) == 0) {
-            snprintf(name, sizeof name, "cachesim %s", commands[i].name);
-            argv[1] = name;
-            return commands[i].run(argc - 1, argv + 1);
-        }
-    }
-    argv[0] = name;
-    return simulate_command(argc, argv);
+    struct command usual = {"cachesim", simulate_command};
+    return dispatch(commands, COUNT_OF(commands), usual, argc, argv);
 }

@@ -5,6 +5,7 @@
 #include "sim/cli/console.h"
 #include "sim/cli/sources.h"
 #include "sim/cli/sweep_jobs.h"
+#include "trace/base/append.h"
 #include "trace/base/number.h"
 
 #include <errno.h>
@@ -199,10 +200,9 @@ static bool check_complete(const struct sweep *sweep, const struct request *requ
         while (is_missing[first] && last + 1 < request->shard.count && is_missing[last + 1]) {
             last++;
         }
-        size_t used = strlen(list);
         if (is_missing[first]) {
-            snprintf(list + used, sizeof list - used, "%s%zu%s%.0zu", used ? "," : "", first + 1,
-                     last > first ? "-" : "", last > first ? last + 1 : 0);
+            APPEND(list, "%s%zu%s%.0zu", *list ? "," : "", first + 1, last > first ? "-" : "",
+                   last > first ? last + 1 : 0);
         }
         first = last;
     }

@@ -1,5 +1,6 @@
 /* Which changes to try. These are guesses; only their simulations are advice. */
 #include "sim/analysis/explain/advice.h"
+#include "trace/base/append.h"
 #include "trace/base/number.h"
 
 #include <stdarg.h>
@@ -246,10 +247,9 @@ struct name_list {
 
 static void add_name(struct name_list *list, const struct catalog *catalog, uint32_t array)
 {
-    size_t length = strlen(list->text);
     const char *quote = array ? "'" : "";
-    snprintf(list->text + length, sizeof list->text - length, "%s%s%s%s", length ? ", " : "", quote,
-             array ? array_name(catalog, array) : "the data", quote);
+    APPEND(list->text, "%s%s%s%s", *list->text ? ", " : "", quote,
+           array ? array_name(catalog, array) : "the data", quote);
 }
 
 static void propose_remapped_padding(struct proposer *proposer)

@@ -1,18 +1,7 @@
 #include "sim/analysis/steps/story.h"
 
 #include "sim/analysis/steps/address.h"
-
-#include <stdarg.h>
-#include <string.h>
-
-PRINTF_LIKE(2, 3) static void tell(struct story *story, const char *format, ...)
-{
-    size_t used = strlen(story->text);
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(story->text + used, sizeof story->text - used, format, arguments);
-    va_end(arguments);
-}
+#include "trace/base/append.h"
 
 struct story result_of_step(const struct step *step)
 {
@@ -52,35 +41,36 @@ static void tell_cause(struct story *story, const struct step_log *log, size_t i
 {
     enum miss_class miss_class = log->steps[index].miss_class;
     if (miss_class == MISS_COLD) {
-        tell(story, "This is the line's first use. ");
+        APPEND(story->text, "This is the line's first use. ");
         return;
     }
     if (miss_class == MISS_COHERENCE) {
-        tell(story, "Another core's write removed it. ");
+        APPEND(story->text, "Another core's write removed it. ");
         return;
     }
     size_t evictor = evicting_step(log, index);
     if (evictor > 0) {
-        tell(story, "It was evicted at step %zu. ", evictor);
+        APPEND(story->text, "It was evicted at step %zu. ", evictor);
     }
     if (level_sets(stepped_cache(log)) > 1) {
-        tell(story, "A fully associative cache of this size would have %s. ",
-             miss_class == MISS_CONFLICT ? "kept it" : "missed too");
+        APPEND(story->text, "A fully associative cache of this size would have %s. ",
+               miss_class == MISS_CONFLICT ? "kept it" : "missed too");
     }
 }
 
 static void tell_placement(struct story *story, const struct step_log *log, const struct step *step)
 {
     if (step->way == NO_WAY_TAKEN) {
-        tell(story, "The write goes on down, and the line is not fetched. ");
+        APPEND(story->text, "The write goes on down, and the line is not fetched. ");
         return;
     }
-    tell(story, "The line comes from %s and ", supplier_of_step(log, step));
+    APPEND(story->text, "The line comes from %s and ", supplier_of_step(log, step));
     if (step->has_victim) {
-        tell(story, "evicts tag %s from way %u%s. ", in_hex(tag_of_line(log, step->victim)).text,
-             step->way, step->victim_was_dirty ? ", which was dirty and is written back" : "");
+        APPEND(story->text, "evicts tag %s from way %u%s. ",
+               in_hex(tag_of_line(log, step->victim)).text, step->way,
+               step->victim_was_dirty ? ", which was dirty and is written back" : "");
     } else {
-        tell(story, "fills way %u, which was empty. ", step->way);
+        APPEND(story->text, "fills way %u, which was empty. ", step->way);
     }
 }
 
@@ -90,11 +80,12 @@ static void tell_side_effects(struct story *story, const struct step_log *log,
     size_t prefetched = step_changes(log, step, WAY_PREFETCHED);
     size_t removed = step_changes(log, step, WAY_EMPTIED);
     if (prefetched > 0) {
-        tell(story, "%zu more %s fetched unasked. ", prefetched,
-             prefetched == 1 ? "line is" : "lines are");
+        APPEND(story->text, "%zu more %s fetched unasked. ", prefetched,
+               prefetched == 1 ? "line is" : "lines are");
     }
     if (removed > 0) {
-        tell(story, "%zu %s invalidated. ", removed, removed == 1 ? "line is" : "lines are");
+        APPEND(story->text, "%zu %s invalidated. ", removed,
+               removed == 1 ? "line is" : "lines are");
     }
 }
 
@@ -104,9 +95,10 @@ struct story story_of_step(const struct step_log *log, size_t index)
     struct digits tag = in_hex(tag_of_line(log, step->lookup.line));
     struct story story = {""};
     if (step_hit(step)) {
-        tell(&story, "Set %u holds tag %s, in way %u. ", step->lookup.set, tag.text, step->way);
+        APPEND(story.text, "Set %u holds tag %s, in way %u. ", step->lookup.set, tag.text,
+               step->way);
     } else {
-        tell(&story, "Set %u does not hold tag %s. ", step->lookup.set, tag.text);
+        APPEND(story.text, "Set %u does not hold tag %s. ", step->lookup.set, tag.text);
         tell_cause(&story, log, index);
         tell_placement(&story, log, step);
     }

@@ -1,6 +1,7 @@
 #include "sim/analysis/sweep/axis.h"
 
 #include "sim/config/keys.h"
+#include "trace/base/append.h"
 #include "trace/base/grow.h"
 #include "trace/base/nearest.h"
 #include "trace/base/number.h"
@@ -153,9 +154,7 @@ static bool name_axis(struct sweep_axis *axis, char *key, struct error *error)
     }
     int found = FIND_NAME(names, key, "key", error);
     if (found < 0) {
-        size_t used = strlen(error->message);
-        snprintf(error->message + used, sizeof error->message - used,
-                 "\nA config's keys are written with their section, as in L1D.size.");
+        APPEND(error->message, "\nA config's keys are written with their section, as in L1D.size.");
         return false;
     }
     snprintf(axis->name, sizeof axis->name, "%s", names[found]);

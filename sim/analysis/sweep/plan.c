@@ -2,6 +2,7 @@
 
 #include "kernels/keys.h"
 #include "sim/config/keys.h"
+#include "trace/base/append.h"
 #include "trace/base/grow.h"
 #include "trace/base/number.h"
 
@@ -303,10 +304,8 @@ struct label sweep_label(const struct sweep *sweep, const struct sweep_point *po
             continue;
         }
         bool has_key = axis->kind == AXIS_SETTING || axis->kind == AXIS_KERNEL_KEY;
-        size_t used = strlen(label.text);
-        snprintf(label.text + used, sizeof label.text - used, "%s%s%s%s", used ? ", " : "",
-                 has_key ? axis->name : "", has_key ? "=" : "",
-                 axis->in_bytes ? format_bytes(value->number).text : value->text);
+        APPEND(label.text, "%s%s%s%s", *label.text ? ", " : "", has_key ? axis->name : "",
+               has_key ? "=" : "", axis->in_bytes ? format_bytes(value->number).text : value->text);
     }
     return label;
 }
