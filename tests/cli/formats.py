@@ -48,6 +48,12 @@ class Detection(CommandTest):
         self.assertIn(name, self.cachesim(*SMALL, "input").stdout)
         self.assertIn(name, self.cachesim("list", "formats").stdout)
 
+    def test_binary_literals_are_not_hex(self):
+        self.assertEqual(self.as_xdin("0b1010\n0B111100000\n"), "r a 1\nr 1e0 1\n")
+        self.assertEqual(self.as_xdin("0 0b1010\n1 0b1111\n"), "r a 1\nw f 1\n")
+        self.assertEqual(self.as_xdin("r 0b10\nw 0b2c\n"), "r b10 1\nw b2c 1\n")
+        self.assertIn("addresses:hex", self.refusal(*SMALL, "-", stdin="0b00\n0b10\n"))
+
     def test_dinero_binary(self):
         records = struct.pack("<IHBxIHBx", 0xFFFFFEFF, 4, 0, 0x2B0, 16, 1)
         self.assertEqual(self.as_xdin(records), "r fffffeff 4\nw 2b0 10\n")

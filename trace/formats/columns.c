@@ -108,7 +108,7 @@ static NEVER_INLINE const char *scan_rare_column(struct parser *parser, unsigned
     uint64_t id;
     switch (role) {
     case COLUMN_BINARY:
-        return scan_number(text, 2, &access->address);
+        return scan_number(text + (has_binary_prefix(text) ? 2 : 0), 2, &access->address);
     case COLUMN_HEX_SIZE:
         return scan_size(parser, text, 16, access);
     case COLUMN_THREAD:

@@ -119,7 +119,8 @@ bool looks_decimal(const struct column_facts *column)
 static enum column_role guess_base(const struct survey *survey, int address)
 {
     const struct column_facts *column = &survey->columns[address];
-    if (column->bits == column->numbers && column->digits > 16 * column->numbers) {
+    if (is_written_in_binary(column) ||
+        (column->bits == column->numbers && column->digits > 16 * column->numbers)) {
         return COLUMN_BINARY;
     }
     /* Where some addresses have 0x, those without it are probably decimal. */
@@ -153,6 +154,11 @@ static void add_other_bases(const struct survey *survey, int address, struct pla
     }
     if (column->bits == column->numbers && column->busiest_digits > 2) {
         add_variation(plan, address, COLUMN_BINARY);
+    }
+    /* Hex padded to 4, 8 or 16 digits, such as 0b10 and 0b11, can look the same. */
+    if (is_written_in_binary(column) && column->digits % column->literals == 0 &&
+        IS_POWER_OF_TWO(column->digits / column->literals)) {
+        add_variation(plan, address, COLUMN_HEX);
     }
 }
 

@@ -71,6 +71,12 @@ ALWAYS_INLINE bool has_hex_prefix(const char *text)
     return (load_u16(text) | 0x2000) == ('0' | 'x' << 8);
 }
 
+/* As it is also the start of a hex number, only a column known to be binary may drop it. */
+ALWAYS_INLINE bool has_binary_prefix(const char *text)
+{
+    return (load_u16(text) | 0x2000) == ('0' | 'b' << 8);
+}
+
 #define EACH_BYTE(value) (UINT64_C(0x0101010101010101) * (value))
 
 /* Converts eight hex digits at once, if that is what the bytes are. */

@@ -117,6 +117,8 @@ static void count_spelling(struct column_facts *facts, struct field field)
     facts->padded += !is_prefixed && length > 1 && digits[0] == '0';
     facts->two_way += !is_prefixed && is_decimal && length - strspn(digits, "0") > 1;
     facts->bits += !is_prefixed && length >= 5 && strspn(digits, "01") == length;
+    facts->literals +=
+        has_binary_prefix(field.text) && length > 2 && strspn(digits + 2, "01") == length - 2;
     facts->zeros += busy_digits == 0;
     facts->labels += field.length == 1 && digit_value(*digits) <= 5;
     facts->digits += length;

@@ -21,6 +21,7 @@ struct column_facts {
     size_t padded;   /* without 0x, and with a leading zero */
     size_t two_way;  /* worth one thing in hex and another in decimal */
     size_t bits;     /* five or more digits, all 0 or 1 */
+    size_t literals; /* 0b and then bits */
     size_t zeros;
     size_t labels;         /* one digit, 0 to 5 */
     size_t powers;         /* of two, in decimal */
@@ -62,6 +63,11 @@ bool survey_allows_title(const struct survey *survey, const char *line);
 static inline bool is_most(const struct survey *survey, size_t count)
 {
     return 2 * count > survey->records;
+}
+
+static inline bool is_written_in_binary(const struct column_facts *column)
+{
+    return column->literals > 0 && column->literals == column->numbers;
 }
 
 #endif
