@@ -93,9 +93,21 @@ bool key_is_telling(const struct kernel_spec *spec, enum kernel_key key)
     return kernel_takes(spec->kernel, key) && !is_idle;
 }
 
+/* Every kernel takes n: where there are no sides to measure, it is the number of reads. */
+static enum kernel_key size_key(const struct kernel *kernel)
+{
+    if (kernel_takes(kernel, KEY_N)) {
+        return KEY_N;
+    }
+    return kernel_takes(kernel, KEY_LINES) ? KEY_LINES : KEY_COUNT;
+}
+
 bool kernel_find_key(const struct kernel *kernel, const char *name, enum kernel_key *key,
                      struct error *error)
 {
+    if (strcasecmp(name, keys[KEY_N].name) == 0) {
+        name = keys[size_key(kernel)].name;
+    }
     struct nearest nearest = {.typed = name};
     const char *foreign = NULL;
     for (enum kernel_key each = 0; each < KERNEL_KEYS; each++) {

@@ -34,6 +34,8 @@ TEST(specs_as_people_type_them)
         means(typings[i], "transpose-naive:n=1024,type=f64");
     }
     means("random:bytes=64MiB,count=16,777,216", "random:count=16777216,bytes=67108864,type=f64");
+    means("random:n=5,bytes=64", "random:count=5,bytes=64,type=f64");
+    means("stride:n=5", "stride:lines=5,stride=4096,type=f64");
     means("false-sharing:threads=1", "false-sharing:n=1000,type=f64,threads=1");
     means("transpose-buffered:fresh=yes,reps=52,cube=1,tile=4,type=c128,n=500",
           "transpose-buffered:n=500,type=c128,tile=4,cube=1,reps=52,fresh=1");
