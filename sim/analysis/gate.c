@@ -85,6 +85,16 @@ void gate_start(struct gate *gate, struct simulator *simulator, const struct run
     };
 }
 
+static bool fail_without_region(const struct gate *gate, struct error *error)
+{
+    const char *hint = "a function is marked only by --function when its program is traced";
+    if (gate->result->has_regions) {
+        return FAIL(error, "no region named '%s' was entered, but there is a region '%s'; %s",
+                    gate->options->region, gate->other_region, hint);
+    }
+    return FAIL(error, "no region named '%s' was entered; %s", gate->options->region, hint);
+}
+
 bool gate_finish(struct gate *gate, struct error *error)
 {
     const struct run_options *options = gate->options;
@@ -92,15 +102,8 @@ bool gate_finish(struct gate *gate, struct error *error)
         return FAIL(error, "--warmup %s leaves nothing to count: there are only %s accesses",
                     format_count(options->warmup).text, format_count(gate->position).text);
     }
-    if (options->region && !gate->region_seen && gate->result->has_regions) {
-        return FAIL(error, "no function or region named '%s' was entered; there is a region '%s'",
-                    options->region, gate->other_region);
-    }
     if (options->region && !gate->region_seen) {
-        return FAIL(error,
-                    "no function or region named '%s' was entered; a function that the "
-                    "compiler inlined has no calls",
-                    options->region);
+        return fail_without_region(gate, error);
     }
     return set_counting(gate, true, error) && simulator_finish(gate->simulator, error);
 }

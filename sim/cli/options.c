@@ -6,6 +6,7 @@
 #include "trace/open.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 enum {
     OPTION_KERNEL = 0x100,
@@ -49,6 +50,15 @@ static void add_source(struct argp_state *state, struct options *options,
     options->sources[options->source_count++] = choice;
 }
 
+/* --function counts a region too: the function's calls. */
+static void choose_region(struct argp_state *state, struct run_options *run, const char *name)
+{
+    if (run->region && strcmp(run->region, name) != 0) {
+        argp_error(state, "only one --function or --region can be counted in a run");
+    }
+    run->region = name;
+}
+
 static error_t parse_source(int key, char *argument, struct argp_state *state)
 {
     struct options *options = state->input;
@@ -67,7 +77,8 @@ static error_t parse_source(int key, char *argument, struct argp_state *state)
         options->format = argument;
         return 0;
     case OPTION_FUNCTION:
-        options->function = options->run.region = argument;
+        choose_region(state, &options->run, argument);
+        options->function = argument;
         return 0;
     default:
         return ARGP_ERR_UNKNOWN;
@@ -150,7 +161,7 @@ static error_t parse_run(int key, char *argument, struct argp_state *state)
         run->limit = option_count(state, "--limit", argument, 1, MAX_TRACE_ACCESSES);
         return 0;
     case OPTION_REGION:
-        run->region = argument;
+        choose_region(state, run, argument);
         return 0;
     case ARGP_KEY_END:
         if (run->sample && (run->warmup || run->limit || run->region)) {
@@ -272,6 +283,38 @@ static void check_sources(struct argp_state *state, const struct frame *frame)
     }
 }
 
+static bool is_same_file(const char *one, const char *other)
+{
+    struct stat first;
+    struct stat second;
+    return one && other && stat(one, &first) == 0 && stat(other, &second) == 0 &&
+           S_ISREG(first.st_mode) && first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
+void option_check_output(struct argp_state *state, const struct options *options,
+                         const char *option, const char *path)
+{
+    bool is_input = is_same_file(path, options->machine.config);
+    for (size_t i = 0; i < options->source_count; i++) {
+        is_input |= is_same_file(path, options->sources[i].path);
+    }
+    if (is_input) {
+        argp_error(state, "%s would overwrite the input %s", option, path);
+    }
+}
+
+static void check_format(struct argp_state *state, const struct options *options)
+{
+    bool reads_file = options->source_count == 0;
+    for (size_t i = 0; i < options->source_count; i++) {
+        reads_file |= options->sources[i].path != NULL;
+    }
+    if (options->format && !reads_file) {
+        argp_error(state, "--format says how to read a trace file, and none is given; "
+                          "`cachesim trace --to` chooses what is written");
+    }
+}
+
 static error_t parse_frame(int key, char *argument, struct argp_state *state)
 {
     (void)argument;
@@ -282,6 +325,10 @@ static error_t parse_frame(int key, char *argument, struct argp_state *state)
         }
     } else if (key == ARGP_KEY_END) {
         check_sources(state, frame);
+        check_format(state, frame->options);
+        option_check_output(state, frame->options, "--html", frame->options->html_path);
+    } else if (key == 'h') {
+        argp_state_help(state, state->out_stream, ARGP_HELP_STD_HELP);
     }
     return ARGP_ERR_UNKNOWN;
 }
@@ -303,7 +350,8 @@ void options_parse(const struct argp *argp, int argc, char **argv, size_t fewest
         }
     }
     struct argp whole = *argp;
-    whole.options = NULL;
+    static const struct argp_option short_help[] = {{NULL, 'h', NULL, OPTION_HIDDEN, NULL, 0}, {0}};
+    whole.options = short_help;
     whole.parser = parse_frame;
     whole.children = children;
     argp_err_exit_status = EXIT_USAGE;

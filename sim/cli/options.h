@@ -52,4 +52,9 @@ void options_parse(const struct argp *argp, int argc, char **argv, size_t fewest
 uint64_t option_count(struct argp_state *state, const char *option, const char *text,
                       uint64_t least, uint64_t most);
 
+/* For a parser, at the end: a usage error if `path`, which may be NULL, is a trace or the config.
+ */
+void option_check_output(struct argp_state *state, const struct options *options,
+                         const char *option, const char *path);
+
 #endif

@@ -22,6 +22,9 @@ struct profile {
 static error_t parse_option(int key, char *argument, struct argp_state *state)
 {
     struct profile *profile = ((struct options *)state->input)->command;
+    if (key == ARGP_KEY_END) {
+        option_check_output(state, state->input, "--cachegrind-out", profile->path);
+    }
     if (key != OPTION_CACHEGRIND_OUT) {
         return ARGP_ERR_UNKNOWN;
     }

@@ -105,9 +105,25 @@ class Mistakes(CommandTest):
             ("a --config zen4 --config zen5", "twice"),
             ("a" + " --cache 1K,1,64" * 4, "three times"),
             ("--", "a program must follow"),
+            ("--function f --region r -- true", "only one --function or --region"),
+            ("--function f --function g -- true", "only one --function or --region"),
+            ("trace --kernel fill --format xdin -o t", "trace --to"),
         ]:
             with self.subTest(words):
                 self.assertIn(cause, self.refusal(*words.split(), status=2))
+
+    def test_a_report_never_replaces_its_trace(self):
+        trace = self.write("t", "r 0x10\n")
+        for option in ("--html", "--cachegrind-out"):
+            self.assertIn("would overwrite", self.refusal(option, "./t", "t", status=2))
+        self.assertEqual(trace.read_text(), "r 0x10\n")
+
+    def test_a_stored_trace_says_how_functions_get_marked(self):
+        message = self.refusal("--function", "main", self.write("t", "r 0x10\n"))
+        self.assertIn("when its program is traced", message)
+
+    def test_short_help(self):
+        self.assertEqual(self.cachesim("-h").stdout, self.cachesim("--help").stdout)
 
     def test_a_missing_trace_exits_with_1(self):
         self.assertIn("absent.bin", self.refusal("absent.bin"))
