@@ -109,8 +109,8 @@ bool conclude_run(const struct tracer *tracer, struct decoder *decoder, struct s
                                  decoder->chosen_function, reason.message)
                           : FAIL(error,
                                  "%s: no function named '%s' was called. If the compiler inlined "
-                                 "it, mark it __attribute__((noinline)); a run without --function "
-                                 "lists the busiest functions",
+                                 "it, mark it __attribute__((noinline)); a stripped program has no "
+                                 "names. A run without --function lists the busiest functions",
                                  source->name, decoder->chosen_function);
     }
     add_notes(history, tracer->status, source);
