@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import subprocess
 import tempfile
 import unittest
@@ -14,6 +15,10 @@ CACHESIM = str(BUILD / "cachesim")
 # Other people's sample files are not part of the project; tests that read them skip without them.
 SAMPLES = Path(os.environ.get("CACHESIM_SAMPLES", SOURCE.parent / "shared" / "data"))
 needs_samples = unittest.skipUnless(SAMPLES.is_dir(), "the sample files are absent")
+
+# A background job or nohup ignores these, and the programs under test would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
+signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
 
 def named(rows, name):
