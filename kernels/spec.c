@@ -111,6 +111,12 @@ static bool parse_setting(char *setting, struct kernel_spec *spec, bool *given, 
     }
     *equals = '\0';
     enum kernel_key key;
+    /* Every kernel takes pad; where an array is a single row, it moves nothing. */
+    if (strcasecmp(trim(setting), kernel_key_name(KEY_PAD)) == 0 &&
+        !kernel_takes(spec->kernel, KEY_PAD)) {
+        uint64_t unused;
+        return key_parse(KEY_PAD, trim(equals + 1), &unused, error);
+    }
     if (!kernel_find_key(spec->kernel, trim(setting), &key, error)) {
         return false;
     }

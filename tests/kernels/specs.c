@@ -94,7 +94,9 @@ TEST(a_failed_change_leaves_the_spec_as_it_was)
 TEST(another_kernel_keeps_the_shared_keys)
 {
     struct error error;
-    struct kernel_spec spec = parsed("matmul-simd:n=100,width=4,pad=1");
+    struct kernel_spec spec = parsed("triad:n=10,pad=8");
+    CU_ASSERT_PTR_NULL(strstr(kernel_spec_text(&spec).text, "pad"));
+    spec = parsed("matmul-simd:n=100,width=4,pad=1");
     const struct kernel *blocked = kernel_find("matmul-blocked", &error);
     REQUIRE_OK(blocked && kernel_spec_set_kernel(&spec, blocked, &error), &error);
     CU_ASSERT_STRING_EQUAL(kernel_spec_text(&spec).text,

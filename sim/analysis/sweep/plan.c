@@ -113,7 +113,10 @@ bool sweep_add_axis(struct sweep *sweep, const char *text, struct error *error)
 static bool applies(const struct sweep_axis *axis, const struct sweep_input *input)
 {
     const struct kernel *kernel = input->kernel.kernel;
-    return axis->kind != AXIS_KERNEL_KEY || (kernel && kernel_takes(kernel, axis->key));
+    enum kernel_key key;
+    struct error ignored;
+    return axis->kind != AXIS_KERNEL_KEY ||
+           (kernel && kernel_find_key(kernel, axis->name, &key, &ignored));
 }
 
 static bool applies_to_any(const struct sweep *sweep, const struct sweep_axis *axis,
@@ -188,8 +191,10 @@ static bool build_kernel(const struct sweep *sweep, struct sweep_point *point, s
     for (size_t i = 1; i < sweep->axis_count; i++) {
         const struct sweep_axis *axis = &sweep->axes[i];
         const struct sweep_value *value = point_value(sweep, point, i);
+        enum kernel_key key;
         if (axis->kind == AXIS_KERNEL_KEY && value &&
-            !key_parse(axis->key, value->text, &spec->value[axis->key], error)) {
+            !(kernel_find_key(spec->kernel, axis->name, &key, error) &&
+              key_parse(key, value->text, &spec->value[key], error))) {
             return false;
         }
     }
