@@ -37,6 +37,9 @@ struct description describe_level(const struct level_config *level)
            level->duel.name[0] ? " with dueling" : "",
            level->write == WRITE_THROUGH ? ", write-through" : "",
            level->allocate ? "" : ", no write-allocate");
+    if (level->policy_displaced) {
+        APPEND(description.text, " (the config's policy cannot take these ways)");
+    }
     if (level->inclusion != INCLUSION_NONE) {
         APPEND(description.text, ", %s", inclusion_names[level->inclusion]);
     }

@@ -76,11 +76,7 @@ static void adopt_geometry(struct level_config *level, const struct hwloc_cache_
         level->ways = cache->associativity < 0 ? ALL_WAYS : cache->associativity;
     }
     level->ways_given = true;
-    struct error ignored;
-    if (!policy_suits_ways(&level->policy, level_ways(level), &ignored)) {
-        level->policy = LRU_POLICY;
-        level->duel = (struct policy){0};
-    }
+    level_fit_policy(level);
 }
 
 static bool describe_host(hwloc_topology_t topology, struct machine *machine, struct error *error)

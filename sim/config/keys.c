@@ -290,6 +290,21 @@ static bool copy_setting(char copy[LONGEST_SETTING], const char *text, struct er
            FAIL(error, "a setting is at most %d bytes long", LONGEST_SETTING - 1);
 }
 
+/* Whoever overrides a policy wants that one, not its duel with a preset's rival; and whoever
+ * overrides the ways wants those more than the preset's policy. */
+static void follow_override(struct level_config *level, const char *key, const char *value)
+{
+    if (strcasecmp(key, "policy") == 0) {
+        level->policy_overridden = true;
+        level->policy_displaced = false;
+        if (!strcasestr(value, "drrip")) {
+            level->duel = (struct policy){0};
+        }
+    } else if (strcasecmp(key, "ways") == 0 && !level->policy_overridden) {
+        level_fit_policy(level);
+    }
+}
+
 bool machine_assign(struct machine *machine, const char *assignment, struct error *error)
 {
     char copy[LONGEST_SETTING];
@@ -305,9 +320,12 @@ bool machine_assign(struct machine *machine, const char *assignment, struct erro
     if (!machine_set(machine, trim(section), trim(key), trim(value), error)) {
         return false;
     }
-    /* Whoever overrides a policy wants that one, not its duel with a preset's rival. */
-    bool replaces_policy = strcasecmp(trim(key), "policy") == 0 && !strcasestr(value, "drrip");
-    return !replaces_policy || machine_set(machine, trim(section), "duel", "none", error);
+    for (int id = 0; id < LEVEL_COUNT; id++) {
+        if (strcasecmp(trim(section), level_sections[id]) == 0) {
+            follow_override(&machine->levels[id], trim(key), value);
+        }
+    }
+    return true;
 }
 
 bool machine_set_geometry(struct machine *machine, enum level_id level, const char *geometry,

@@ -74,6 +74,15 @@ void machine_keep_mechanisms(struct machine *machine, unsigned mechanisms)
     machine->ideal |= mechanisms == 0;
 }
 
+void level_fit_policy(struct level_config *level)
+{
+    struct error ignored;
+    if (level->line && !policy_suits_ways(&level->policy, level_ways(level), &ignored)) {
+        keep_level_mechanisms(level, EVERY_MECHANISM & ~MECHANISM_REPLACEMENT);
+        level->policy_displaced = true;
+    }
+}
+
 /* Cachegrind has I1, D1 and the last level, and allocates on every write. */
 static void keep_cachegrind_levels(struct machine *machine)
 {

@@ -130,6 +130,8 @@ struct level_config {
     double latency;   /* cycles from load to use; 0 when unknown, like every figure below */
     double bandwidth; /* bytes per cycle that one core can draw from this level */
     bool ways_given;
+    bool policy_overridden;
+    bool policy_displaced; /* by LRU, since the config's could not take the ways that were set */
 };
 
 struct tlb_shape {
@@ -182,6 +184,9 @@ void machine_keep_mechanisms(struct machine *machine, unsigned mechanisms);
 
 /* Switches off what the other tool does not model. */
 void machine_use_rules(struct machine *machine, enum count_rules rules);
+
+/* For a level whose geometry was changed: LRU replaces a policy that cannot take its ways. */
+void level_fit_policy(struct level_config *level);
 
 /* Whether a simulator can be built from it. `culprit`, unless NULL, gets the section at fault. */
 bool machine_check(const struct machine *machine, const char **culprit, struct error *error);

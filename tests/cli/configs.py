@@ -189,7 +189,7 @@ class Options(CommandTest):
             ("--cache 1T,8,64", "L1D.size"),
             ("--cache 99999999999999999999999,8,64", "L1D.size"),
             ("--cache 1M,1,128K", "L1D.line"),
-            ("--set L1D.ways=full", "at most 32 ways"),
+            ("--set L1D.policy=plru --set L1D.ways=full", "at most 32 ways"),
             ("--set L1D.inclusion=inclusive", "first level"),
             ("--set L2.inclusion=exclusive", "prefetch = none"),
             ("--set L3.line=32", "shorter lines"),

@@ -106,5 +106,16 @@ class Mechanisms(CommandTest):
             self.assertEqual(level(named(report["arrays"], name), "L1D")["misses"], 1000)
 
 
+class ChangedWays(CommandTest):
+    def test_lru_stands_in_for_a_policy_that_cannot_take_the_ways(self):
+        nine_lines = ("--kernel", "stride:lines=9,stride=4096,reps=10")
+        full = ("--set", "L1D.ways=full", *nine_lines)
+        first = level(self.report(*full), "L1D")
+        self.assertEqual((first["policy"], first["ways"], first["misses"]), ("lru", 512, 9))
+        self.assertIn("cannot take these ways", " ".join(self.cachesim(*full).stdout.split()))
+        sweep = self.cachesim("sweep", "--vary", "L1D.ways=8,full", *nine_lines).stdout
+        self.assertIn("With 512 ways L1D is LRU", sweep)
+
+
 if __name__ == "__main__":
     unittest.main()

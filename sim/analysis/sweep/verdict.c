@@ -170,6 +170,16 @@ static void say_caveats(struct report *report, const struct sweep *sweep)
         const json_t *notes = json_object_get(source, "notes");
         const char *name = json_string_value(json_object_get(source, "name"));
         const char *partial = json_string_value(json_object_get(row, "partial"));
+        for (enum level_id id = 0; id < LEVEL_COUNT; id++) {
+            const struct level_config *level = &sweep->points[i].machine.levels[id];
+            if (level->policy_displaced) {
+                say_once(report, said, TONE_WARNING,
+                         report_sprintf(report,
+                                        "With %u ways %s is LRU, as the config's policy cannot "
+                                        "take them. --ideal compares LRU throughout.",
+                                        level_ways(level), level_sections[id]));
+            }
+        }
         if (partial) {
             say_once(report, said, TONE_WARNING,
                      report_sprintf(report, "Partial run: %s", partial));
