@@ -48,9 +48,14 @@ static struct plan plan(const struct kernel_spec *spec)
     };
 }
 
+static bool is_edge(uint64_t index, uint64_t n)
+{
+    return index == 0 || index == n - 1;
+}
+
 static any_number expected_at(struct array a, uint64_t n, uint64_t row, uint64_t i)
 {
-    if (row / n % (n - 1) == 0 || row % n % (n - 1) == 0 || i % (n - 1) == 0) {
+    if (is_edge(row / n, n) || is_edge(row % n, n) || is_edge(i, n)) {
         return 0;
     }
     /* Three lines of three points, which all pass through the centre. */

@@ -1,7 +1,5 @@
 #include "sim/engine/survey.h"
 
-#include <string.h>
-
 /* UINT64_MAX if the stream wraps round the address space. */
 static uint64_t highest_in_stream(uint64_t first, int64_t stride, uint64_t iterations)
 {
@@ -9,40 +7,38 @@ static uint64_t highest_in_stream(uint64_t first, int64_t stride, uint64_t itera
     return last < 0 || last > UINT64_MAX ? UINT64_MAX : MAX_OF(first, (uint64_t)last);
 }
 
-static void count_like(struct survey *survey, struct site_counts *sites, size_t site_count,
-                       const struct access *access, uint64_t count)
+ALWAYS_INLINE void survey_run(struct survey *survey, struct site_counts *sites, size_t site_count,
+                              const struct run *run, uint64_t iterations)
 {
-    survey->of_kind[access->kind] += count;
-    survey->has_other_threads |= access->thread != 0;
-    sites[access->site < site_count ? access->site : 0].accesses[access->kind] += count;
-}
-
-static bool are_alike(const struct access *a, const struct access *b)
-{
-    return memcmp(&a->site, &b->site, sizeof *a - offsetof(struct access, site)) == 0;
+    uint64_t highest = survey->highest_address;
+    unsigned threads = 0;
+    const struct access *accesses = run->accesses;
+    for (size_t i = 0, length = run->length; i < length; i++) {
+        struct access access = accesses[i];
+        uint64_t top = iterations == 1
+                           ? access.address
+                           : highest_in_stream(access.address, run->strides[i], iterations);
+        highest = MAX_OF(highest, top);
+        threads |= access.thread;
+        survey->of_kind[access.kind] += iterations;
+        sites[access.site < site_count ? access.site : 0].accesses[access.kind] += iterations;
+    }
+    survey->highest_address = highest;
+    survey->has_other_threads |= threads != 0;
 }
 
 struct survey survey_batch(const struct batch *batch, struct counts *counts, size_t site_count)
 {
     struct survey survey = {0};
-    uint64_t highest = 0;
     for (const struct run *run = batch->runs; run < batch->runs + batch->run_count; run++) {
-        const struct access *end = run->accesses + run->length;
-        for (const struct access *first = run->accesses, *next = first; next < end; first = next) {
-            do {
-                highest = MAX_OF(highest, next->address);
-            } while (++next < end && are_alike(first, next));
-            count_like(&survey, counts->sites, site_count, first, (next - first) * run->iterations);
-        }
-        for (size_t i = 0; run->iterations > 1 && i < run->length; i++) {
-            uint64_t top =
-                highest_in_stream(run->accesses[i].address, run->strides[i], run->iterations);
-            highest = MAX_OF(highest, top);
+        if (run->iterations == 1) {
+            survey_run(&survey, counts->sites, site_count, run, 1);
+        } else {
+            survey_run(&survey, counts->sites, site_count, run, run->iterations);
         }
     }
     for (int kind = 0; kind < ACCESS_KINDS; kind++) {
         counts->total.accesses[kind] += survey.of_kind[kind];
     }
-    survey.highest_address = highest;
     return survey;
 }
