@@ -40,6 +40,9 @@ struct sampler {
     struct source_totals totals;
     double budget;
     uint64_t head;
+    uint64_t touches;
+    struct counts touching; /* of the first touches of fresh pages, if the run starts with those */
+    bool is_observed;
     struct counts scratch;
     struct rates rates[LEVEL_COUNT];
 };
@@ -67,17 +70,43 @@ static double effort_of(const struct machine_counts *counts, uint64_t accesses)
     return effort;
 }
 
-/* Once the last level has been filled twice over, little of what came before is left in it. */
-static bool has_turned_over(const struct machine *machine, const struct machine_counts *counts)
+/* These two leave out the touching of fresh pages, which says nothing about the loops after it. */
+static double head_effort(const struct sampler *sampler)
 {
-    enum level_id last = machine_last_level(machine);
-    return counts->levels[last].fills >= 2 * (uint64_t)level_lines(&machine->levels[last]);
+    return effort_of(&sampler->result->counts.total, sampler->head) -
+           effort_of(&sampler->touching.total, sampler->touches);
+}
+
+/* Once the last level has been filled twice over, little of what came before is left in it. */
+static bool has_turned_over(const struct sampler *sampler)
+{
+    enum level_id last = machine_last_level(sampler->machine);
+    uint64_t fills = sampler->result->counts.total.levels[last].fills -
+                     sampler->touching.total.levels[last].fills;
+    return fills >= 2 * (uint64_t)level_lines(&sampler->machine->levels[last]);
+}
+
+/* Fresh pages are announced, and then touched once each. */
+static bool run_first_touches(struct sampler *sampler)
+{
+    const struct counts *counts = &sampler->result->counts;
+    while (sampler->totals.fresh_bytes > 0 &&
+           sampler->head <= counts->total.fresh_bytes / SMALL_PAGE &&
+           sampler->head < sampler->totals.accesses) {
+        uint64_t from = sampler->head;
+        sampler->head =
+            MIN_OF(counts->total.fresh_bytes / SMALL_PAGE + 1, sampler->totals.accesses);
+        if (!play(sampler, from, sampler->head, 0)) {
+            return false;
+        }
+    }
+    sampler->touches = sampler->head;
+    return counts_add_scaled(&sampler->touching, counts, 1) || out_of_memory(sampler->error);
 }
 
 /* The start of a run is unlike the rest, since every line is new; so it is never scaled up. */
 static bool run_head(struct sampler *sampler)
 {
-    const struct machine_counts *counts = &sampler->result->counts.total;
     uint64_t total = sampler->totals.accesses;
     do {
         uint64_t from = sampler->head;
@@ -85,21 +114,21 @@ static bool run_head(struct sampler *sampler)
         if (!play(sampler, from, sampler->head, 0)) {
             return false;
         }
-    } while (sampler->head < total / 6 && !has_turned_over(sampler->machine, counts) &&
-             effort_of(counts, sampler->head) < sampler->budget / 4);
+    } while (sampler->head < total / 6 && !has_turned_over(sampler) &&
+             head_effort(sampler) < sampler->budget / 4);
     return true;
 }
 
 static struct plan plan_windows(const struct sampler *sampler)
 {
-    const struct machine_counts *counts = &sampler->result->counts.total;
-    double head = (double)sampler->head;
-    double rest = (double)sampler->totals.accesses - head;
-    double spent = effort_of(counts, sampler->head);
-    double affordable = MAX_OF(sampler->budget - spent, sampler->budget / 2) * head / spent;
+    double head = (double)(sampler->head - sampler->touches);
+    double rest = (double)(sampler->totals.accesses - sampler->head);
+    double spent = head_effort(sampler);
+    double affordable =
+        MAX_OF(sampler->budget - spent, sampler->budget / 2) * head / fmax(spent, 1);
     double allowed = MIN_OF(affordable, rest / 2);
     double warmup = allowed / FEWEST_WINDOWS / 2;
-    if (has_turned_over(sampler->machine, counts)) {
+    if (has_turned_over(sampler)) {
         warmup = MIN_OF(head, 1.5 * warmup);
     }
     if (warmup < HEAD_STEP) {
@@ -186,6 +215,32 @@ static double error_bound(const struct sampler *sampler, enum level_id id, uint3
     return of_estimate / (1 - fmin(of_estimate, 0.5));
 }
 
+/* Touching fresh pages is a short phase with many misses, which windows mostly overlook. But the
+ * total of those pages is known, so the first such phase can stand in for the ones not seen. An
+ * observer has missed them for good, so then they only widen the bound. */
+static bool account_for_fresh_pages(struct sampler *sampler)
+{
+    struct run_result *result = sampler->result;
+    const struct machine_counts *first = &sampler->touching.total;
+    if (first->fresh_bytes == 0) {
+        return true;
+    }
+    double unseen = (double)sampler->totals.fresh_bytes - (double)result->counts.total.fresh_bytes;
+    double phases = unseen / (double)first->fresh_bytes;
+    if (sampler->is_observed) {
+        for (enum level_id id = 0; id < LEVEL_COUNT; id++) {
+            double misses = (double)level_demand(&result->counts.total.levels[id]).misses;
+            result->sampling.level_error[id] +=
+                fabs(phases) * (double)level_demand(&first->levels[id]).misses / fmax(misses, 1);
+        }
+        return true;
+    }
+    double displaced = unseen / SMALL_PAGE / (double)sampler->totals.accesses;
+    return (counts_add_scaled(&result->counts, &result->counts, -displaced) &&
+            counts_add_scaled(&result->counts, &sampler->touching, phases)) ||
+           out_of_memory(sampler->error);
+}
+
 static void conclude(struct sampler *sampler, struct plan plan)
 {
     struct run_result *result = sampler->result;
@@ -195,7 +250,7 @@ static void conclude(struct sampler *sampler, struct plan plan)
     uint64_t simulated = sampler->head + plan.windows * (plan.warmup + plan.length);
     result->sampling.fraction = (double)simulated / (double)sampler->totals.accesses;
     for (enum level_id id = 0; id < LEVEL_COUNT; id++) {
-        result->sampling.level_error[id] = error_bound(sampler, id, plan.windows);
+        result->sampling.level_error[id] += error_bound(sampler, id, plan.windows);
         result->sampling.error = fmax(result->sampling.error, result->sampling.level_error[id]);
     }
 }
@@ -204,7 +259,8 @@ static bool sample(struct sampler *sampler)
 {
     struct source *source = sampler->source;
     struct sink *sink = simulator_sink(sampler->simulator);
-    if (!source->measure(source, &sampler->totals, sampler->error) || !run_head(sampler)) {
+    if (!source->measure(source, &sampler->totals, sampler->error) || !run_first_touches(sampler) ||
+        !run_head(sampler)) {
         return false;
     }
     struct plan plan = plan_windows(sampler);
@@ -213,7 +269,7 @@ static bool sample(struct sampler *sampler)
                simulator_finish(sampler->simulator, sampler->error);
     }
     /* The markers after the last window still name things, and say if the run was cut short. */
-    if (!run_windows(sampler, plan) ||
+    if (!run_windows(sampler, plan) || !account_for_fresh_pages(sampler) ||
         !source->play(source, sampler->totals.accesses, SOURCE_END, sink, sampler->error)) {
         return false;
     }
@@ -230,12 +286,14 @@ bool run_sampled(struct source *source, struct simulator *simulator, const struc
         .machine = machine,
         .watcher = options->watcher,
         .budget = budget_of(options),
+        .is_observed = options->observer != NULL,
         .result = result,
         .error = error,
     };
     result->sampled = true;
     result->sampling.fraction = 1;
     bool sampled = sample(&sampler);
+    counts_free(&sampler.touching);
     counts_free(&sampler.scratch);
     return sampled;
 }

@@ -16,7 +16,8 @@ static void add_words(void *sum, const void *part, size_t bytes, double weight)
     uint64_t *sum_words = sum;
     const uint64_t *part_words = part;
     for (size_t i = 0; i < bytes / sizeof(uint64_t); i++) {
-        sum_words[i] += (uint64_t)llround((double)part_words[i] * weight);
+        int64_t total = (int64_t)sum_words[i] + llround((double)part_words[i] * weight);
+        sum_words[i] = MAX_OF(total, 0);
     }
 }
 

@@ -81,6 +81,7 @@ struct counts {
 };
 
 bool counts_reserve(struct counts *counts, size_t sites, size_t arrays);
+/* The weight may be negative; no count falls below zero. */
 bool counts_add_scaled(struct counts *sum, const struct counts *part, double weight);
 void counts_clear(struct counts *counts);
 void counts_free(struct counts *counts);

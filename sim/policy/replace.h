@@ -40,7 +40,7 @@ uint64_t replacer_reset_state(const struct replacer *replacer);
 
 ALWAYS_INLINE uint32_t way_mask_of(const struct replacer_form *form)
 {
-    return UINT32_MAX >> (MAX_PACKED_WAYS - form->ways);
+    return (uint32_t)((UINT64_C(1) << form->ways) - 1);
 }
 
 ALWAYS_INLINE const struct qlru_rules *rules_for_set(const struct replacer_form *form,

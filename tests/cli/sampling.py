@@ -38,6 +38,13 @@ class Sampling(CommandTest):
         self.assertAlmostEqual(level(report, "L1D")["misses"] / expected, 1, delta=0.001)
         self.assertLess(report["sampling"]["fraction"], 0.01)
 
+    def test_the_touching_of_fresh_pages_is_not_overlooked(self):
+        # Each pass misses once for every line of three arrays, and once more for every page.
+        kernel = "triad:n=256M,type=f64,reps=100,fresh=1"
+        report = self.report("--cache", "32K,8,64", "--sample", "--kernel", kernel)
+        expected = 100 * 3 * 2**31 * (1 / 64 + 1 / 4096)
+        self.assertAlmostEqual(level(report, "L1D")["misses"] / expected, 1, delta=0.005)
+
     def test_the_report_says_that_it_sampled(self):
         text = self.cachesim(*SMALL, "--sample", "--kernel", "transpose-naive:n=2000").stdout
         self.assertRegex(" ".join(text.split()), r"Sampled: .* estimates .* error bound .*% at L1D")

@@ -66,7 +66,7 @@ static uint32_t follow_tree(const struct table *table, const struct set *set)
 {
     uint32_t leaves = tree_leaves(table);
     uint32_t group = 0;
-    for (uint32_t other = 1; other < table->way_count / leaves; other++) {
+    for (uint32_t other = 1; other * leaves < table->way_count; other++) {
         if (set->group_used[other] < set->group_used[group]) {
             group = other;
         }
