@@ -49,7 +49,7 @@ static uint32_t tree_leaves(const struct table *table)
 {
     uint32_t ways = table->way_count;
     bool is_one_tree = table->config.policy.kind == POLICY_PLRU && IS_POWER_OF_TWO(ways);
-    return is_one_tree || ways < GROUP ? ways : GROUP;
+    return is_one_tree || ways < GROUP ? MAX_OF(ways, 1) : GROUP;
 }
 
 static void point_away(struct table *table, struct set *set, uint32_t way)
