@@ -199,20 +199,25 @@ static bool run_windows(struct sampler *sampler, struct plan plan)
 
 /* The windows' scatter at 99.8% confidence, plus the drift that shows unfinished warming, plus a
  * margin for what happens too seldom to fall into any window. */
-static double error_bound(const struct sampler *sampler, enum level_id id, uint32_t windows)
+static double error_bound(const struct sampler *sampler, enum level_id id, struct plan plan)
 {
+    uint32_t windows = plan.windows;
     const double margin = 0.005;
     const struct rates *rates = &sampler->rates[id];
     double misses = (double)level_demand(&sampler->result->counts.total.levels[id]).misses;
     if (misses == 0) {
         return 0;
     }
+    double mean = rates->sum / windows;
     double variance = rates->squared_steps / 2 / (windows - 1);
     double student = 3.09 + 20.0 / (windows - 1);
     double drift = fabs(rates->sum_before - rates->sum) / windows;
     double rest = (double)(sampler->totals.accesses - sampler->head);
     double of_estimate = (student * sqrt(variance / windows) + drift) * rest / misses + margin;
-    return of_estimate / (1 - fmin(of_estimate, 0.5));
+    /* The bound is relative to the truth, which is at least the misses that were really seen. */
+    double seen = misses - mean * (rest - (double)windows * (double)plan.length);
+    double least = fmax(fmax(misses * (1 - of_estimate), seen), 1);
+    return fmax(of_estimate, misses / least - 1);
 }
 
 /* Touching fresh pages is a short phase with many misses, which windows mostly overlook. But the
@@ -250,7 +255,7 @@ static void conclude(struct sampler *sampler, struct plan plan)
     uint64_t simulated = sampler->head + plan.windows * (plan.warmup + plan.length);
     result->sampling.fraction = (double)simulated / (double)sampler->totals.accesses;
     for (enum level_id id = 0; id < LEVEL_COUNT; id++) {
-        result->sampling.level_error[id] += error_bound(sampler, id, plan.windows);
+        result->sampling.level_error[id] += error_bound(sampler, id, plan);
         result->sampling.error = fmax(result->sampling.error, result->sampling.level_error[id]);
     }
 }
