@@ -199,9 +199,8 @@ static bool run_windows(struct sampler *sampler, struct plan plan)
 
 /* The windows' scatter at 99.8% confidence, plus the drift that shows unfinished warming, plus a
  * margin for what happens too seldom to fall into any window. */
-static double error_bound(const struct sampler *sampler, enum level_id id, struct plan plan)
+static double error_bound(const struct sampler *sampler, enum level_id id, uint32_t windows)
 {
-    uint32_t windows = plan.windows;
     const double margin = 0.005;
     const struct rates *rates = &sampler->rates[id];
     double misses = (double)level_demand(&sampler->result->counts.total.levels[id]).misses;
@@ -214,9 +213,8 @@ static double error_bound(const struct sampler *sampler, enum level_id id, struc
     double drift = fabs(rates->sum_before - rates->sum) / windows;
     double rest = (double)(sampler->totals.accesses - sampler->head);
     double of_estimate = (student * sqrt(variance / windows) + drift) * rest / misses + margin;
-    /* The bound is relative to the truth, which is at least the misses that were really seen. */
-    double seen = misses - mean * (rest - (double)windows * (double)plan.length);
-    double least = fmax(fmax(misses * (1 - of_estimate), seen), 1);
+    /* The bound is relative to the truth, which is at least the misses of the exact start. */
+    double least = fmax(fmax(misses * (1 - of_estimate), misses - mean * rest), 1);
     return fmax(of_estimate, misses / least - 1);
 }
 
@@ -255,7 +253,7 @@ static void conclude(struct sampler *sampler, struct plan plan)
     uint64_t simulated = sampler->head + plan.windows * (plan.warmup + plan.length);
     result->sampling.fraction = (double)simulated / (double)sampler->totals.accesses;
     for (enum level_id id = 0; id < LEVEL_COUNT; id++) {
-        result->sampling.level_error[id] += error_bound(sampler, id, plan);
+        result->sampling.level_error[id] += error_bound(sampler, id, plan.windows);
         result->sampling.error = fmax(result->sampling.error, result->sampling.level_error[id]);
     }
 }
