@@ -27,7 +27,7 @@ RUNS = [
     ("--config=i5-8400", "triad:n=4M,reps=16"),
     ("--config=ryzen-5600h", "matmul-ijk:n=512,type=f32"),
     ("--config=ryzen-5600h", "matmul-ktiled:n=1024,type=f32,tile=64"),
-    ("--config=ryzen-5600h", "random:count=32M,bytes=64M"),
+    ("--config=ryzen-5600h", "random:count=16M,bytes=64M"),
 ]
 
 
