@@ -1,7 +1,8 @@
 #include "trace/base/nearest.h"
 
+#include "trace/base/append.h"
+
 #include <ctype.h>
-#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
@@ -39,8 +40,7 @@ void nearest_offer(struct nearest *nearest, const char *name)
         nearest->best = name;
         nearest->distance = distance;
     }
-    size_t used = strlen(nearest->known);
-    snprintf(nearest->known + used, sizeof nearest->known - used, "%s%s", used ? ", " : "", name);
+    APPEND(nearest->known, "%s%s", *nearest->known ? ", " : "", name);
 }
 
 void nearest_explain(const struct nearest *nearest, const char *what, struct error *error)

@@ -1,5 +1,6 @@
 #include "trace/formats/columns.h"
 
+#include "trace/base/append.h"
 #include "trace/base/nearest.h"
 #include "trace/base/number.h"
 #include "trace/formats/format.h"
@@ -67,17 +68,11 @@ bool columns_from_text(struct columns *columns, const char *text, struct error *
            FAIL(error, "only one column can be the operation, and only one the size");
 }
 
-static void append(char *text, size_t room, const char *separator, const char *word)
-{
-    size_t used = strlen(text);
-    snprintf(text + used, room - used, "%s%s", used ? separator : "", word);
-}
-
 void columns_to_text(const struct columns *columns, char *text, size_t room)
 {
     *text = '\0';
     for (size_t i = 0; i < columns->count; i++) {
-        append(text, room, ",", roles[columns->roles[i]].name);
+        append_text(text, room, "%s%s", i ? "," : "", roles[columns->roles[i]].name);
     }
 }
 
@@ -85,7 +80,7 @@ void columns_describe(const struct columns *columns, char *text, size_t room)
 {
     *text = '\0';
     for (size_t i = 0; i < columns->count; i++) {
-        append(text, room, ", ", roles[columns->roles[i]].meaning);
+        append_text(text, room, "%s%s", i ? ", " : "", roles[columns->roles[i]].meaning);
     }
 }
 
