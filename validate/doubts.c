@@ -1,8 +1,7 @@
 #include "validate/doubts.h"
 
-#include "validate/events/event.h"
+#include "trace/base/append.h"
 
-#include <stdio.h>
 #include <string.h>
 
 #define SLIVER 0.05
@@ -52,22 +51,23 @@ static bool check_scaling(struct measurement *run)
 {
     const struct event_count *first = NULL;
     char others[768] = "";
-    size_t length = 0;
-    for (const struct event_count *event = run->events; event < run->events + run->event_count;
-         event++) {
-        if (first && is_sliver(event) && length < sizeof others) {
-            length += (size_t)snprintf(others + length, sizeof others - length, "%s%s",
-                                       length ? ", " : " The same goes for ", event->name);
+    for (size_t i = 0; i < run->event_count; i++) {
+        const struct event_count *event = &run->events[i];
+        if (is_sliver(event) && first) {
+            APPEND(others, "%s%s", others[0] ? ", " : " The same goes for ", event->name);
+        } else if (is_sliver(event)) {
+            first = event;
         }
-        first = !first && is_sliver(event) ? event : first;
     }
-    return !first || measurement_doubt(run, "scaled", first->name,
-                                       "%s was counted for only %.2f%% of the run and scaled up "
-                                       "from that sliver, so it cannot be trusted.%s%s %s",
-                                       first->name, 100 * first->running, others, length ? "." : "",
-                                       event_name_parse(first->name).pmu[0]
-                                           ? "Pin the program to one kind of core."
-                                           : "Count fewer events at a time.");
+    if (!first) {
+        return true;
+    }
+    const char *cure = event_name_parse(first->name).pmu[0] ? "Pin the program to one kind of core."
+                                                            : "Count fewer events at a time.";
+    return measurement_doubt(run, "scaled", first->name,
+                             "%s was counted for only %.2f%% of the run and scaled up from that "
+                             "sliver, so it cannot be trusted.%s%s %s",
+                             first->name, 100 * first->running, others, others[0] ? "." : "", cure);
 }
 
 static bool check_spread(struct measurement *run, const struct event_count *event)

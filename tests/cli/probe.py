@@ -1,9 +1,12 @@
 """The probe and the timing backend on the real machine. No check depends on a measured time."""
 
 import os
+import signal
+import subprocess
 import unittest
 
-from support import CommandTest
+from support import CACHESIM, CommandTest
+from tracing import needs_tracer
 
 PAGE = os.sysconf("SC_PAGESIZE")
 
@@ -76,6 +79,38 @@ class Timing(CommandTest):
         report = self.timed("--cache", "32K,8,64", "--kernel", "fill:n=99", "--kernel", "fill:n=9")
         self.assertIsNone(report["ranking"]["spearman"])
         self.assertIn("no-latencies", [each["kind"] for each in report["warnings"]])
+
+
+@needs_tracer
+class Programs(CommandTest):
+    TIMING = ("validate", "--backend", "timing", "--repeat", "2", "--ideal")
+
+    def warnings(self, script, **options):
+        report = self.report(*self.TIMING, "--", "sh", "-c", script, **options)
+        return [each["kind"] for each in report["warnings"]]
+
+    def test_every_run_reads_a_file_from_its_start(self):
+        script = "read word; echo $word >> seen"
+        with self.write("input", "one\ntwo\n").open() as file:
+            subprocess.run([CACHESIM, *self.TIMING, "--", "sh", "-c", script], stdin=file,
+                           stdout=subprocess.DEVNULL, cwd=self.folder, check=True)
+        self.assertEqual((self.folder / "seen").read_text(), "one\n" * 3)
+
+    def test_a_pipe_that_only_one_run_can_read_is_pointed_out(self):
+        self.assertIn("piped-input", self.warnings("read word", stdin="one\n"))
+
+    def test_a_failure_is_pointed_out_though_later_runs_succeed(self):
+        self.assertIn("exit-status", self.warnings("test -e done || { : > done; exit 3; }"))
+
+    def test_nothing_outlives_an_interrupted_measurement(self):
+        script = "sleep 200 & echo started; wait"
+        for number in signal.SIGINT, signal.SIGKILL:
+            with subprocess.Popen([CACHESIM, *self.TIMING, "--", "sh", "-c", script],
+                                  stderr=subprocess.PIPE) as run:
+                self.assertEqual(run.stderr.readline(), b"started\n")
+                run.send_signal(number)
+                run.communicate(timeout=60)  # the pipe stays open for as long as sleep lives
+            self.assertEqual(run.returncode, -number)
 
 
 if __name__ == "__main__":

@@ -21,7 +21,7 @@ struct toucher {
     volatile uint64_t watched[WATCHED];
 };
 
-static bool map_pages(struct workload *workload, pid_t *task, struct error *error)
+static void map_pages(struct workload *workload)
 {
     struct toucher *toucher = (struct toucher *)workload;
     void *pages = mmap(NULL, PAGES * toucher->page_bytes, PROT_READ | PROT_WRITE,
@@ -29,15 +29,6 @@ static bool map_pages(struct workload *workload, pid_t *task, struct error *erro
     REQUIRE(pages != MAP_FAILED);
     madvise(pages, PAGES * toucher->page_bytes, MADV_NOHUGEPAGE);
     toucher->pages = pages;
-    *task = 0;
-    (void)error;
-    return true;
-}
-
-static void unmap_pages(struct workload *workload)
-{
-    struct toucher *toucher = (struct toucher *)workload;
-    munmap((void *)toucher->pages, PAGES * toucher->page_bytes);
 }
 
 /* Watched word i is written WRITES + i times. */
@@ -56,14 +47,14 @@ static bool touch(struct workload *workload, struct error *error)
     for (size_t i = 0; i < READS; i++) {
         (void)toucher->watched[0];
     }
-    unmap_pages(workload);
+    munmap((void *)toucher->pages, PAGES * toucher->page_bytes);
     return true;
 }
 
 static bool is_allowed(const struct counter *counter)
 {
     struct perf_system system = real_perf_system();
-    int descriptor = system.open(&system, &counter->attributes, 0, -1);
+    int descriptor = system.open(&system, &counter->attributes, -1);
     if (descriptor < 0) {
         printf("skipped: %s cannot be counted here\n", counter->name);
         return false;
@@ -88,8 +79,7 @@ static struct measurement counted(struct toucher *toucher, const struct counter 
     const struct host_cpu host = host_cpu_read("");
     struct measurement run = measurement_empty(TOOL_COUNTERS);
     struct error error;
-    toucher->workload =
-        (struct workload){.prepare = map_pages, .run = touch, .abandon = unmap_pages};
+    toucher->workload = (struct workload){.prepare = map_pages, .run = touch};
     toucher->page_bytes = (size_t)sysconf(_SC_PAGESIZE);
     const struct counting counting = {&system, &host, &toucher->workload, counters, count, 3};
     REQUIRE_OK(count_in_groups(&counting, &run, &error), &error);

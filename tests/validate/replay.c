@@ -15,10 +15,9 @@ static unsigned group_size(const struct replay *replay, int leader)
 }
 
 static int open_event(struct perf_system *system, const struct perf_event_attr *attributes,
-                      pid_t task, int leader)
+                      int leader)
 {
     struct replay *replay = (struct replay *)system;
-    (void)task;
     if (replay->refusal || (replay->unsupported && attributes->config == replay->unsupported)) {
         return replay->refusal ? -replay->refusal : -ENOENT;
     }

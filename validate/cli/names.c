@@ -1,8 +1,8 @@
 #include "validate/cli/names.h"
 
-#include "trace/base/quote.h"
+#include "trace/base/append.h"
 
-#include <stdlib.h>
+#include <stdio.h>
 #include <string.h>
 
 enum naming {
@@ -29,14 +29,12 @@ static bool key_varies(const struct comparison *comparison, const struct kernel_
 static void name_kernel(const struct comparison *comparison, struct variant *variant)
 {
     const struct kernel_spec *spec = variant->kernel;
-    const size_t size = sizeof variant->name;
-    size_t length = (size_t)snprintf(variant->name, size, "%s", spec->kernel->name);
+    snprintf(variant->name, sizeof variant->name, "%s", spec->kernel->name);
     char separator = ':';
-    for (enum kernel_key key = 0; key < KERNEL_KEYS && length < size; key++) {
+    for (enum kernel_key key = 0; key < KERNEL_KEYS; key++) {
         if (kernel_takes(spec->kernel, key) && key_varies(comparison, spec, key)) {
-            length +=
-                (size_t)snprintf(variant->name + length, size - length, "%c%s=%s", separator,
-                                 kernel_key_name(key), kernel_spec_value_text(spec, key).text);
+            APPEND(variant->name, "%c%s=%s", separator, kernel_key_name(key),
+                   kernel_spec_value_text(spec, key).text);
             separator = ',';
         }
     }
@@ -141,52 +139,4 @@ void name_variants(struct comparison *comparison, const struct options *options,
     if (comparison->variant_count > 1 && (naming == BY_FILE || naming == BY_COMMAND)) {
         drop_shared_words(comparison);
     }
-}
-
-char *source_words(const struct source_choice *source)
-{
-    if (source->path) {
-        return shell_word(source->path);
-    }
-    size_t count = 0;
-    while (source->program && source->program[count]) {
-        count++;
-    }
-    char *words = source->kernel ? shell_word(source->kernel)
-                                 : shell_command((const char *const *)source->program, count);
-    char *text = NULL;
-    if (words && asprintf(&text, "%s %s", source->kernel ? "--kernel" : "--", words) < 0) {
-        text = NULL;
-    }
-    free(words);
-    return text;
-}
-
-static void put_options(FILE *stream, const char *option, const char *const *values, size_t count)
-{
-    for (size_t i = 0; i < count && values[i]; i++) {
-        fprintf(stream, " %s ", option);
-        put_shell_word(stream, values[i]);
-    }
-}
-
-char *machine_words(const struct machine_request *machine)
-{
-    static const char *const cachegrinds[] = {"--I1", "--D1", "--LL"};
-    char *text = NULL;
-    size_t length;
-    FILE *stream = open_memstream(&text, &length);
-    if (!stream) {
-        return NULL;
-    }
-    put_options(stream, "--config", &machine->config, 1);
-    put_options(stream, "--cache", machine->caches, machine->cache_count);
-    for (size_t i = 0; i < COUNT_OF(cachegrinds); i++) {
-        put_options(stream, cachegrinds[i], &machine->cachegrind_caches[i], 1);
-    }
-    put_options(stream, "--set", machine->overrides, machine->override_count);
-    put_options(stream, "--count", &count_rule_names[machine->count], machine->count_given);
-    fputs(machine->ideal ? " --ideal" : "", stream);
-    fclose(stream);
-    return text;
 }

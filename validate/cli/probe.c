@@ -4,7 +4,7 @@
 #include "trace/base/number.h"
 #include "trace/base/output_file.h"
 #include "validate/cli/commands.h"
-#include "validate/live.h"
+#include "validate/live/pin.h"
 #include "validate/probe/findings.h"
 #include "validate/probe/stopwatch.h"
 

@@ -3,7 +3,7 @@
 #define VALIDATE_CLI_REQUEST_H
 
 #include "sim/cli/options.h"
-#include "validate/backend.h"
+#include "validate/cli/backend.h"
 #include "validate/ledger/comparison.h"
 
 enum {

@@ -4,10 +4,10 @@
 #include "validate/cli/commands.h"
 #include "validate/cli/names.h"
 #include "validate/cli/simulate.h"
+#include "validate/cli/words.h"
 #include "validate/show/show.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 struct runs {
     const struct measurement *run[MAX_VARIANTS];
@@ -147,7 +147,6 @@ static bool measure_here(struct validation *validation, struct error *error)
     comparison->host = host_machine(&validation->host, &no_description) ? &validation->host : NULL;
     comparison->backend = backend->name;
     comparison->only_times = backend->only_times;
-    comparison->conclude = backend->conclude;
     for (size_t i = 0; i < comparison->variant_count; i++) {
         struct measuring_request measuring = request->measuring;
         measuring.machine = &validation->machine;

@@ -1,12 +1,10 @@
 #include "validate/counters/counters.h"
 
 #include "validate/counters/groups.h"
+#include "validate/counters/refusal.h"
 #include "validate/doubts.h"
-#include "validate/live.h"
 
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum {
     USUAL_REPEATS = 3,
@@ -26,9 +24,9 @@ bool counters_are_usable_on(struct perf_system *system, struct error *why_not)
     if (!counter_encode(&counter, "instructions", &host, false, why_not)) {
         return false;
     }
-    int descriptor = system->open(system, &counter.attributes, 0, -1);
+    int descriptor = system->open(system, &counter.attributes, -1);
     if (descriptor < 0) {
-        return host_explain_refusal(&host, -descriptor, false, why_not);
+        return explain_refusal(&host, -descriptor, false, why_not);
     }
     system->close(system, descriptor);
     return true;

@@ -2,8 +2,8 @@
 #ifndef VALIDATE_COUNTERS_COUNTERS_H
 #define VALIDATE_COUNTERS_COUNTERS_H
 
-#include "validate/backend.h"
 #include "validate/counters/system.h"
+#include "validate/live/live.h"
 
 bool counters_are_usable(struct error *why_not);
 bool counters_measure(const struct measuring_request *request, struct measurement *run,

@@ -2,7 +2,7 @@
 #ifndef VALIDATE_COUNTERS_ENCODE_H
 #define VALIDATE_COUNTERS_ENCODE_H
 
-#include "validate/counters/host.h"
+#include "validate/live/host.h"
 #include "validate/measurement.h"
 
 #include <linux/perf_event.h>

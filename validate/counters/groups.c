@@ -1,9 +1,11 @@
 #include "validate/counters/groups.h"
 
+#include "validate/counters/refusal.h"
+#include "validate/live/clock.h"
+
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 
 enum {
     MAX_GROUP = 16,
@@ -55,13 +57,14 @@ static size_t group_size(const struct counter *counters, size_t count, unsigned 
     return size;
 }
 
-static int open_counter(struct perf_system *system, const struct counter *counter, pid_t task,
-                        int leader)
+/* A program inherits the events, which stay off until its exec. Otherwise the members are on, and
+ * wait for their leader. */
+static int open_counter(const struct counting *counting, const struct counter *counter, int leader)
 {
     struct perf_event_attr attributes = counter->attributes;
-    attributes.disabled = leader < 0;
-    attributes.enable_on_exec = leader < 0 && task != 0;
-    return system->open(system, &attributes, task, leader);
+    attributes.enable_on_exec = counting->workload->is_program;
+    attributes.disabled = leader < 0 || counting->workload->is_program;
+    return counting->system->open(counting->system, &attributes, leader);
 }
 
 static bool means_unsupported(int code)
@@ -70,46 +73,37 @@ static bool means_unsupported(int code)
 }
 
 /* An event that opens alone, but not as a member, has found the group full. */
-static enum outcome open_group(const struct counting *counting, struct group *group, pid_t task,
+static enum outcome open_group(const struct counting *counting, struct group *group,
                                struct error *error)
 {
-    struct perf_system *system = counting->system;
     for (size_t i = 0; i < group->size; i++) {
         const struct counter *counter = &group->counters[i];
-        int descriptor = group->descriptors[i] = open_counter(system, counter, task, group->leader);
+        int descriptor = group->descriptors[i] = open_counter(counting, counter, group->leader);
         if (descriptor >= 0) {
             group->leader = group->leader < 0 ? descriptor : group->leader;
             continue;
         }
-        int alone = group->leader < 0 ? descriptor : open_counter(system, counter, task, -1);
+        int alone = group->leader < 0 ? descriptor : open_counter(counting, counter, -1);
         if (alone >= 0) {
-            system->close(system, alone);
+            counting->system->close(counting->system, alone);
             return OUTCOME_TOO_LARGE;
         }
         if (alone == -ENOSPC && group->leader >= 0) {
             return OUTCOME_TOO_LARGE; /* there are only a few watchpoints */
         }
         if (!means_unsupported(-alone)) {
-            host_explain_refusal(counting->host, -alone, !counter->attributes.exclude_kernel,
-                                 error);
+            explain_refusal(counting->host, -alone, !counter->attributes.exclude_kernel, error);
             return OUTCOME_FAILED;
         }
     }
     return OUTCOME_COUNTED;
 }
 
-static double now(void)
+static bool run_workload(const struct counting *counting, struct group *group, unsigned repeat,
+                         struct error *error)
 {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
-}
-
-static bool run_workload(const struct counting *counting, struct group *group, pid_t task,
-                         unsigned repeat, struct error *error)
-{
-    const bool by_hand = task == 0 && group->leader >= 0;
-    const double start = now();
+    const bool by_hand = !counting->workload->is_program && group->leader >= 0;
+    const double start = seconds_on(CLOCK_MONOTONIC);
     if (by_hand) {
         counting->system->enable(counting->system, group->leader, true);
     }
@@ -117,7 +111,7 @@ static bool run_workload(const struct counting *counting, struct group *group, p
     if (by_hand) {
         counting->system->enable(counting->system, group->leader, false);
     }
-    group->seconds[repeat] = now() - start;
+    group->seconds[repeat] = seconds_on(CLOCK_MONOTONIC) - start;
     return ok;
 }
 
@@ -152,19 +146,15 @@ static enum outcome read_group(const struct counting *counting, struct group *gr
 static enum outcome count_once(const struct counting *counting, struct group *group,
                                unsigned repeat, struct error *error)
 {
-    pid_t task;
-    if (!counting->workload->prepare(counting->workload, &task, error)) {
-        return OUTCOME_FAILED;
-    }
+    counting->workload->prepare(counting->workload);
     group->leader = -1;
     for (size_t i = 0; i < group->size; i++) {
         group->descriptors[i] = -ENOENT;
     }
-    enum outcome outcome = open_group(counting, group, task, error);
-    bool is_first_group = group->counters == counting->counters;
-    if (outcome != OUTCOME_COUNTED || (group->leader < 0 && !is_first_group)) {
-        counting->workload->abandon(counting->workload);
-    } else if (!run_workload(counting, group, task, repeat, error)) {
+    enum outcome outcome = open_group(counting, group, error);
+    /* The first group also gives the time, so it runs even if none of its events opened. */
+    const bool has_work = group->leader >= 0 || group->counters == counting->counters;
+    if (outcome == OUTCOME_COUNTED && has_work && !run_workload(counting, group, repeat, error)) {
         outcome = OUTCOME_FAILED;
     }
     outcome = outcome == OUTCOME_COUNTED ? read_group(counting, group, repeat) : outcome;

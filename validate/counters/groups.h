@@ -5,7 +5,7 @@
 
 #include "validate/counters/encode.h"
 #include "validate/counters/system.h"
-#include "validate/counters/workload.h"
+#include "validate/live/workload.h"
 
 enum {
     MAX_REPEATS = 100

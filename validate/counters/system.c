@@ -6,11 +6,11 @@
 #include <unistd.h>
 
 static int open_event(struct perf_system *system, const struct perf_event_attr *attributes,
-                      pid_t task, int leader)
+                      int leader)
 {
     (void)system;
     struct perf_event_attr copy = *attributes; /* Linux may write its own size into it */
-    long descriptor = syscall(SYS_perf_event_open, &copy, task, -1, leader, PERF_FLAG_FD_CLOEXEC);
+    long descriptor = syscall(SYS_perf_event_open, &copy, 0, -1, leader, PERF_FLAG_FD_CLOEXEC);
     return descriptor < 0 ? -errno : (int)descriptor;
 }
 

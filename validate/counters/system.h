@@ -5,7 +5,6 @@
 #include <linux/perf_event.h>
 #include <stdbool.h>
 #include <stdint.h>
-#include <sys/types.h>
 
 /* What read(2) gives for an event, with times in nanoseconds. */
 struct counter_reply {
@@ -16,9 +15,9 @@ struct counter_reply {
 
 /* An implementation has a struct perf_system as its first member. */
 struct perf_system {
-    /* A descriptor, or the negated errno. `leader` is -1 for the first of a group. */
-    int (*open)(struct perf_system *system, const struct perf_event_attr *attributes, pid_t task,
-                int leader);
+    /* An event of this thread: a descriptor, or the negated errno. `leader` is -1 for the first of
+     * a group. */
+    int (*open)(struct perf_system *system, const struct perf_event_attr *attributes, int leader);
     void (*enable)(struct perf_system *system, int leader, bool on);
     bool (*read)(struct perf_system *system, int descriptor, struct counter_reply *reply);
     void (*close)(struct perf_system *system, int descriptor);

@@ -7,8 +7,6 @@
 #include "validate/ledger/stages.h"
 #include "validate/measurement.h"
 
-struct report;
-
 enum {
     MAX_VARIANTS = 64,
     FEW_VARIANTS = 3, /* more go down the page instead of across, and get fewer words */
@@ -61,8 +59,7 @@ struct comparison {
     const char *machine_words;  /* the options that chose the machine, each after a space */
     bool machine_is_default;
     const char *backend;
-    bool only_times; /* these two are the backend's */
-    void (*conclude)(struct report *report, const struct comparison *comparison);
+    bool only_times; /* the backend counts no cache events */
     struct variant *variants;
     size_t variant_count;
 };

@@ -2,16 +2,17 @@
  * take turns, so that a slow spell or a change of clock speed falls on all of them alike. */
 #include "validate/probe/stopwatch.h"
 
+#include "sim/config/machine.h"
+#include "validate/live/clock.h"
+
 #include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <time.h>
 
 enum {
-    HUGE_PAGE_BYTES = 2 << 20,
-    MAPPED_BYTES = PROBE_BYTES + HUGE_PAGE_BYTES,
+    MAPPED_BYTES = PROBE_BYTES + HUGE_PAGE,
     SHORTEST_SAMPLE = 1024, /* loads: long beside a reading of the clock */
     LONGEST_SAMPLE = 32768,
     SAMPLE_BYTES = 4 << 20,
@@ -38,9 +39,7 @@ struct real_stopwatch {
 
 static double nanoseconds_on(clockid_t clock)
 {
-    struct timespec time;
-    clock_gettime(clock, &time);
-    return 1e9 * (double)time.tv_sec + (double)time.tv_nsec;
+    return 1e9 * seconds_on(clock);
 }
 
 static double now(void)
@@ -188,7 +187,7 @@ struct stopwatch *stopwatch_new(double seconds, struct error *error)
         .stopwatch = {.time = time_patterns, .read_rate = read_rate},
         .nanoseconds = 1e9 * seconds,
         .mapping = mapping,
-        .buffer = mapping + -(uintptr_t)mapping % HUGE_PAGE_BYTES,
+        .buffer = mapping + -(uintptr_t)mapping % HUGE_PAGE,
     };
     memset(real->buffer, 1, PROBE_BYTES);
     return &real->stopwatch;

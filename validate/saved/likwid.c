@@ -1,6 +1,7 @@
 /* likwid-perfctr's tables, drawn with bars or (-O) separated by commas:
  *     | Event | Counter | HWThread 0 | HWThread 1 |
  * Each region and group is a run. */
+#include "trace/base/append.h"
 #include "validate/saved/cells.h"
 #include "validate/saved/reading.h"
 
@@ -56,12 +57,13 @@ static void note_cpu(struct likwid_reader *reader, const char *line)
 {
     const char *name = after_prefix(line, "CPU name:");
     const char *type = after_prefix(line, "CPU type:");
-    if (name || type) {
-        const char *text = name ? name : type;
+    const char *text = name ? name : type;
+    if (name) {
+        reader->cpu[0] = '\0';
+    }
+    if (text) {
         text += *text == ',';
-        size_t length = name ? 0 : strlen(reader->cpu);
-        snprintf(reader->cpu + length, sizeof reader->cpu - length, "%s%.*s", length ? ", " : "",
-                 (int)strcspn(text, ","), text);
+        APPEND(reader->cpu, "%s%.*s", reader->cpu[0] ? ", " : "", (int)strcspn(text, ","), text);
     }
 }
 

@@ -6,8 +6,6 @@
 #include <string.h>
 #include <strings.h>
 
-#define DIGITS "0123456789"
-
 enum {
     LONGEST_NUMBER = 64
 };

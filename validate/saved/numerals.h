@@ -6,6 +6,8 @@
 
 #include "validate/measurement.h"
 
+#define DIGITS "0123456789"
+
 /* What to make of 1.234. */
 enum number_style {
     NUMBER_WHOLE,     /* the tool prints no fractions here: 1234 */

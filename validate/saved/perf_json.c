@@ -1,9 +1,9 @@
 /* perf stat -j. It is not given to a JSON parser, because under a locale with a decimal comma perf
  * prints numbers such as 100,00, and some versions leave out a closing brace. */
+#include "trace/base/append.h"
 #include "validate/saved/perf.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -38,14 +38,13 @@ static struct member member_of(const char *object, const char *key)
 /* A mail program or a pretty-printer may have spread the object over several lines. */
 static void gather_object(struct reading *reading, char *object, size_t size)
 {
-    size_t length = (size_t)snprintf(object, size, "%s", reading->lines[reading->at]);
-    for (int i = 0; i < MAX_OBJECT_LINES && length < size && !strchr(object, '}'); i++) {
+    snprintf(object, size, "%s", reading->lines[reading->at]);
+    for (int i = 0; i < MAX_OBJECT_LINES && !strchr(object, '}'); i++) {
         if (reading->at + 1 == reading->line_count ||
             strchr(reading->lines[reading->at + 1], '{')) {
             break;
         }
-        length += (size_t)snprintf(object + length, size - length, " %s",
-                                   skip_spaces(reading->lines[++reading->at]));
+        append_text(object, size, " %s", skip_spaces(reading->lines[++reading->at]));
     }
 }
 

@@ -9,8 +9,6 @@
 #include <string.h>
 #include <strings.h>
 
-#define DIGITS "0123456789"
-
 static size_t word_length(const char *text)
 {
     return strcspn(text, " \t");

@@ -1,15 +1,13 @@
 /* perf stat -x:
  *     [time] [place [size]] value unit event [cgroup] [spread%] running-time running% metric unit
  * perf quotes nothing, so a decimal comma or an event's name may hold the separator too. */
-#include "validate/events/event.h"
+#include "trace/base/append.h"
 #include "validate/saved/perf.h"
 
 #include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-#define DIGITS "0123456789"
 
 struct cursor {
     const struct cells *fields;
@@ -38,9 +36,7 @@ static bool is_amount(const char *text)
 
 static void join_next(struct cursor *cursor, struct field *field, bool with_separator)
 {
-    size_t length = strlen(field->text);
-    snprintf(field->text + length, sizeof field->text - length, "%.*s%s", with_separator,
-             &cursor->separator, peek(cursor, 0));
+    APPEND(field->text, "%.*s%s", with_separator, &cursor->separator, peek(cursor, 0));
     cursor->at++;
 }
 

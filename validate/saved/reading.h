@@ -15,6 +15,9 @@ struct reading {
     struct error *error;
 };
 
+/* Fills in the lines, which point into the text. */
+bool split_lines(struct reading *reading, char *text);
+
 bool read_cachegrind(struct reading *reading);
 bool read_likwid(struct reading *reading);
 bool read_perf(struct reading *reading);

@@ -1,6 +1,7 @@
 #include "validate/saved/table.h"
 
-#include <stdio.h>
+#include "trace/base/append.h"
+
 #include <string.h>
 
 static struct table_field field_for(const struct table *table, const char *name, const char *unit)
@@ -21,10 +22,8 @@ struct label {
 
 static void add_to_label(struct label *label, const char *cell)
 {
-    size_t length = strlen(label->text);
     if (*cell && !(table_is_value(cell) && !amount_length(cell))) {
-        snprintf(label->text + length, sizeof label->text - length, "%s%s", length ? " " : "",
-                 cell);
+        APPEND(label->text, "%s%s", label->text[0] ? " " : "", cell);
     }
 }
 
@@ -75,7 +74,6 @@ bool read_variant_row(struct table *table)
 /* The heading above a cell of a row of one event. With spaces between, it may lack its corner. */
 static const char *heading_over(const struct table *table, size_t column)
 {
-
     bool has_corner = event_name_in(cell_at(&table->heading, 0), "event counter metric name");
     bool shifted =
         is_by_spaces(table) && !has_corner && table->heading.count + 1 == table->row.count;

@@ -1,48 +1,7 @@
+#include "trace/base/append.h"
 #include "validate/show/parts.h"
 
-#include <stdarg.h>
 #include <string.h>
-
-json_t *json_figure(double value)
-{
-    bool is_whole = fabs(value) < 0x1p63 && value == floor(value);
-    return is_whole ? json_integer((json_int_t)value) : json_finite(value);
-}
-
-struct formatted spoken(double count)
-{
-    static const char *const words[] = {"million", "billion", "trillion"};
-    count = fabs(count);
-    if (!(count >= 1e6)) {
-        return format_value(count, CELL_COUNT);
-    }
-    size_t word = 0;
-    for (count /= 1e6; count >= 999.5 && word + 1 < COUNT_OF(words); word++) {
-        count /= 1e3;
-    }
-    struct formatted result;
-    snprintf(result.text, sizeof result.text, "%.3g %s", count, words[word]);
-    return result;
-}
-
-void tell(struct report *report, enum tone tone, const char *kind, const struct variant *variant,
-          const char *format, ...)
-{
-    char text[1024];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
-
-    json_t *data = report_data(report);
-    json_t *list = json_object_get(data, tone == TONE_WARNING ? "warnings" : "findings");
-    json_t *item = report_append(report, list, json_object());
-    report_set(report, item, "kind", json_text(kind));
-    report_set(report, item, "variant", variant ? json_text(variant->name) : json_null());
-    report_set(report, item, "text", json_text(text));
-    bool is_named = variant && json_array_size(json_object_get(data, "variants")) > 1;
-    report_say(report, tone, "%s%s%s", is_named ? variant->name : "", is_named ? ": " : "", text);
-}
 
 static void tell_doubts(struct report *report, const struct variant *variant,
                         const struct measurement *run)
@@ -72,9 +31,7 @@ static void show_method(struct report *report, const struct comparison *comparis
     if (stages && !comparison->only_times) {
         char order[128] = "";
         for (size_t i = 1; i < stages->count; i++) {
-            size_t length = strlen(order);
-            snprintf(order + length, sizeof order - length, "%s%s", i > 1 ? ", " : "",
-                     stages->steps[i].cause);
+            APPEND(order, "%s%s", i > 1 ? ", " : "", stages->steps[i].cause);
         }
         report_say(report, TONE_NOTE,
                    "Each simulated term is the change when that mechanism is switched on as well "
@@ -105,11 +62,10 @@ static void show_setting(struct report *report, const struct comparison *compari
     report_set(report, setting, "machine", json_text(text));
     if (run && !comparison->only_times) {
         report_set(report, setting, "events", json_text(family_name(comparison->family)));
-        int length = snprintf(text, sizeof text, "%s%s", tool_name(run->tool),
-                              run->user_only ? ", in user mode" : "");
+        snprintf(text, sizeof text, "%s%s", tool_name(run->tool),
+                 run->user_only ? ", in user mode" : "");
         if (run->repeats > 1) {
-            snprintf(text + length, sizeof text - length, ", %s runs",
-                     format_count(run->repeats).text);
+            APPEND(text, ", %s runs", format_count(run->repeats).text);
         }
         report_set(report, setting, "measured_with", json_text(text));
     }
@@ -121,10 +77,9 @@ void show_comparison(struct report *report, const struct comparison *comparison)
 {
     put_comparison_data(report, comparison);
     show_setting(report, comparison);
-    if (comparison->conclude) {
-        comparison->conclude(report, comparison);
-    }
-    if (!comparison->only_times) {
+    if (comparison->only_times) {
+        find_ranking(report, comparison);
+    } else {
         find_balances(report, comparison);
         find_between(report, comparison);
         find_traps(report, comparison);

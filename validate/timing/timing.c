@@ -1,10 +1,9 @@
 #include "validate/timing/timing.h"
 
 #include "trace/base/number.h"
-#include "validate/live.h"
+#include "validate/live/clock.h"
 
 #include <sys/resource.h>
-#include <time.h>
 
 enum {
     USUAL_REPEATS = 5
@@ -25,13 +24,6 @@ struct runs {
     double fewest_faults;
 };
 
-static double now(clockid_t clock)
-{
-    struct timespec time;
-    clock_gettime(clock, &time);
-    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
-}
-
 static double page_faults(int whose)
 {
     struct rusage usage;
@@ -41,15 +33,12 @@ static double page_faults(int whose)
 
 static bool time_once(struct workload *workload, struct runs *runs, struct error *error)
 {
-    pid_t task;
-    if (!workload->prepare(workload, &task, error)) {
-        return false;
-    }
-    const int whose = task == 0 ? RUSAGE_SELF : RUSAGE_CHILDREN;
+    workload->prepare(workload);
+    const int whose = workload->is_program ? RUSAGE_CHILDREN : RUSAGE_SELF;
     const double faults_before = page_faults(whose);
-    const double start = now(runs->clock);
+    const double start = seconds_on(runs->clock);
     bool ran = workload->run(workload, error);
-    const double seconds = now(runs->clock) - start;
+    const double seconds = seconds_on(runs->clock) - start;
     runs->fewest_faults = fmin(runs->fewest_faults, page_faults(whose) - faults_before);
     runs->second_fastest = fmin(runs->second_fastest, fmax(seconds, runs->fastest));
     runs->fastest = fmin(runs->fastest, seconds);

@@ -1,4 +1,4 @@
-#include "validate/backend.h"
+#include "validate/cli/backend.h"
 
 #include "trace/base/nearest.h"
 #include "validate/counters/counters.h"
@@ -11,7 +11,6 @@ static const struct backend backends[] = {
     {.name = "timing",
      .is_usable = timing_is_usable,
      .measure = timing_measure,
-     .conclude = timing_conclude,
      .only_times = true},
 };
 

@@ -1,6 +1,6 @@
 /* Orders of values, and how well two orders agree. */
-#ifndef VALIDATE_TIMING_RANKS_H
-#define VALIDATE_TIMING_RANKS_H
+#ifndef VALIDATE_SHOW_RANKS_H
+#define VALIDATE_SHOW_RANKS_H
 
 #include <stddef.h>
 

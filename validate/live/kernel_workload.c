@@ -1,5 +1,5 @@
 #include "kernels/native.h"
-#include "validate/counters/workload.h"
+#include "validate/live/workload.h"
 
 #include <stdlib.h>
 
@@ -15,26 +15,18 @@ struct native_kernel {
     size_t ballast_bytes;
 };
 
-static bool prepare(struct workload *workload, pid_t *task, struct error *error)
+static void prepare(struct workload *workload)
 {
     const struct native_kernel *kernel = (struct native_kernel *)workload;
     volatile unsigned char *ballast = kernel->ballast;
-    (void)error;
     for (size_t i = 0; i < kernel->ballast_bytes; i += SMALLEST_LINE) {
         ballast[i] += 1;
     }
-    *task = 0;
-    return true;
 }
 
 static bool run(struct workload *workload, struct error *error)
 {
     return kernel_native_run(((struct native_kernel *)workload)->native, error);
-}
-
-static void abandon(struct workload *workload)
-{
-    (void)workload;
 }
 
 static bool finish(struct workload *workload, bool ran, struct error *error)
@@ -55,7 +47,7 @@ struct workload *kernel_workload(const struct kernel_spec *kernel, const struct 
         out_of_memory(error);
         return NULL;
     }
-    made->workload = (struct workload){prepare, run, abandon, finish, 0};
+    made->workload = (struct workload){.prepare = prepare, .run = run, .finish = finish};
     made->ballast_bytes =
         MIN_OF(2 * machine->levels[machine_last_level(machine)].size, MOST_BALLAST);
     made->ballast = calloc(made->ballast_bytes, 1);

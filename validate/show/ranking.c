@@ -1,8 +1,7 @@
 /* The timing backend's verdict: the variants in order of predicted and of measured time. */
 #include "validate/ledger/quantity.h"
 #include "validate/show/parts.h"
-#include "validate/timing/ranks.h"
-#include "validate/timing/timing.h"
+#include "validate/show/ranks.h"
 
 enum {
     FEWEST_TO_CORRELATE = 4
@@ -88,7 +87,7 @@ static void tell_agreement(struct report *report, struct times times)
     }
 }
 
-void timing_conclude(struct report *report, const struct comparison *comparison)
+void find_ranking(struct report *report, const struct comparison *comparison)
 {
     const struct times times = gather_times(report, comparison);
     const bool can_predict = times.count > 0 && !isnan(times.predicted[0]);

@@ -1,4 +1,4 @@
-#include "validate/timing/ranks.h"
+#include "validate/show/ranks.h"
 
 #include <math.h>
 

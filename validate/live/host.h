@@ -1,6 +1,6 @@
-/* The processor that this program runs on, and why its counters may be out of reach. */
-#ifndef VALIDATE_COUNTERS_HOST_H
-#define VALIDATE_COUNTERS_HOST_H
+/* The processor that this program runs on, as /proc and /sys describe it. */
+#ifndef VALIDATE_LIVE_HOST_H
+#define VALIDATE_LIVE_HOST_H
 
 #include "trace/base/error.h"
 #include "validate/events/event.h"
@@ -23,9 +23,5 @@ struct host_cpu {
 
 /* What cannot be read is left at a harmless value. */
 struct host_cpu host_cpu_read(const char *root);
-
-/* Says why perf_event_open failed with this errno, and what to do about it. Always false. */
-bool host_explain_refusal(const struct host_cpu *host, int code, bool with_kernel_mode,
-                          struct error *error);
 
 #endif

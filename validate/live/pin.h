@@ -1,0 +1,18 @@
+/* Keeps a measurement on the same CPUs from start to end. */
+#ifndef VALIDATE_LIVE_PIN_H
+#define VALIDATE_LIVE_PIN_H
+
+#include "validate/live/host.h"
+
+enum {
+    ANY_ONE_CPU = -1,
+    EVERY_CPU = -2,
+};
+
+/* Keeps this thread, and those it starts, to `count` CPUs from `cpu` on, which may be ANY_ONE_CPU
+ * or EVERY_CPU. On a hybrid they are performance cores. `before` is for unpin. */
+bool pin_to_cpus(int cpu, uint64_t count, const struct host_cpu *host, cpu_set_t *before,
+                 struct error *error);
+void unpin(const cpu_set_t *before);
+
+#endif
