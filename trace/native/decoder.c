@@ -98,17 +98,26 @@ ALWAYS_INLINE void copy_at(struct access *access, const struct access *slot, uin
     memcpy((char *)access + REST, (const char *)slot + REST, sizeof *slot - REST);
 }
 
+/* Moves the slot by the next delta, and returns where the one after it starts. */
+ALWAYS_INLINE const uint8_t *take_delta(const uint8_t *delta, unsigned code, struct access *slot)
+{
+    slot->address += unzigzag(load_u64(delta) & width_masks[code]);
+    return delta + width_bytes(code);
+}
+
 /* `strides` is NULL for plain accesses. */
 ALWAYS_INLINE bool take_steps(struct decoder *decoder, size_t count, struct access *accesses,
                               int64_t *strides)
 {
+    struct span *deltas = &decoder->sections[SECTION_DELTAS];
+    const uint8_t *delta = deltas->next;
     const uint8_t *steps = decoder->sections[SECTION_STEPS].next;
-    const uint8_t *deltas = decoder->sections[SECTION_DELTAS].next;
+    struct access *slots = decoder->slots;
     size_t slot_count = decoder->slot_count;
-    size_t used = 0;
     if (!take_bytes(&decoder->sections[SECTION_STEPS], 2 * count)) {
         return false;
     }
+#pragma GCC unroll 4
     for (size_t i = 0; i < count; i++) {
         unsigned step = load_u16(steps + 2 * i);
         size_t index = step >> WIDTH_CODE_BITS;
@@ -116,15 +125,18 @@ ALWAYS_INLINE bool take_steps(struct decoder *decoder, size_t count, struct acce
         if (UNLIKELY(index >= slot_count)) {
             return false;
         }
-        struct access *slot = &decoder->slots[index];
-        slot->address += unzigzag(load_u64(deltas + used) & width_masks[code]);
-        used += width_bytes(code);
-        copy_at(&accesses[i], slot, slot->address);
+        /* Four in five of a program's accesses are fetches, whose slots never move. */
+        if (LIKELY(code == 0)) {
+            accesses[i] = slots[index];
+        } else {
+            delta = take_delta(delta, code, &slots[index]);
+            copy_at(&accesses[i], &slots[index], slots[index].address);
+        }
         if (strides) {
             strides[i] = decoder->strides[index];
         }
     }
-    return take_bytes(&decoder->sections[SECTION_DELTAS], used);
+    return take_bytes(deltas, delta - deltas->next);
 }
 
 static bool count_accesses(struct decoder *decoder, uint64_t count, struct error *error)
