@@ -3,12 +3,18 @@
 #include "trace/base/grow.h"
 
 #include <stdlib.h>
-#include <string.h>
+
+#define NO_LINE UINT64_MAX
+
+_Static_assert(MAX_TALLY_SETS <= 64, "a path has one bit for each set");
 
 void fetch_filter_reset(struct fetch_filter *filter)
 {
-    memset(filter->newest, 0xff, sizeof filter->newest);
     filter->version++;
+    for (size_t set = 0; set < MAX_TALLY_SETS; set++) {
+        filter->newest[set] = NO_LINE;
+        filter->changed_in[set] = filter->version;
+    }
 }
 
 bool fetch_filter_make_room(struct fetch_filter *filter, const struct paths *paths)
@@ -18,23 +24,26 @@ bool fetch_filter_make_room(struct fetch_filter *filter, const struct paths *pat
 }
 
 /* True if it was the newest already. */
-static bool touch(struct fetch_filter *filter, uint64_t line)
+static bool touch(struct fetch_filter *filter, struct path *path, uint64_t line)
 {
-    uint64_t *newest = &filter->newest[line & filter->tally->set_mask];
-    if (LIKELY(*newest == line)) {
+    size_t set = line & filter->tally->set_mask;
+    path->sets |= UINT64_C(1) << set;
+    if (LIKELY(filter->newest[set] == line)) {
         return true;
     }
-    *newest = line;
-    filter->version++;
+    filter->newest[set] = line;
+    filter->changed_in[set] = ++filter->version;
     return false;
 }
 
-static bool changes_nothing(struct fetch_filter *filter, struct access fetch)
+static bool changes_nothing(struct fetch_filter *filter, struct path *path, struct access fetch,
+                            uint64_t *latest_line)
 {
     uint64_t first = fetch.address >> filter->tally->line_shift;
     uint64_t last = (fetch.address + fetch.size - 1) >> filter->tally->line_shift;
-    bool first_was_newest = touch(filter, first);
-    return (last == first || touch(filter, last)) && first_was_newest;
+    bool first_was_newest = first == *latest_line || touch(filter, path, first);
+    *latest_line = last;
+    return (last == first || touch(filter, path, last)) && first_was_newest;
 }
 
 size_t fetch_filter_apply(struct fetch_filter *filter, const struct paths *paths, struct path *path,
@@ -47,9 +56,11 @@ size_t fetch_filter_apply(struct fetch_filter *filter, const struct paths *paths
     /* If any fetch has to pass, the version moves on from this one. */
     path->quiet_in = filter->version;
     uint64_t *held = &filter->held[path->first_access];
+    uint64_t latest_line = NO_LINE;
     size_t kept = 0;
     for (size_t i = 0, count = path->access_count; i < count; i++) {
-        if (accesses[i].kind == ACCESS_FETCH && changes_nothing(filter, accesses[i])) {
+        if (accesses[i].kind == ACCESS_FETCH &&
+            changes_nothing(filter, path, accesses[i], &latest_line)) {
             held[i]++;
         } else {
             accesses[kept++] = accesses[i];

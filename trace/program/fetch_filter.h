@@ -10,7 +10,8 @@ struct fetch_filter {
     struct fetch_tally *tally;
     uint64_t version; /* goes up whenever `newest` changes */
     uint64_t newest[MAX_TALLY_SETS];
-    uint64_t *held; /* for each access of the paths, besides the quiet runs */
+    uint64_t changed_in[MAX_TALLY_SETS]; /* the version in which each of those last did */
+    uint64_t *held;                      /* for each access of the paths, besides the quiet runs */
     uint32_t *owing_paths;
     size_t owing_count;
     size_t held_capacity;
@@ -26,7 +27,15 @@ bool fetch_filter_make_room(struct fetch_filter *filter, const struct paths *pat
 /* Whether all the path's fetches can be held back. If so, its caller adds to `quiet_runs`. */
 static inline bool fetch_filter_is_quiet(const struct fetch_filter *filter, const struct path *path)
 {
-    return path->quiet_in == filter->version;
+    if (LIKELY(path->quiet_in == filter->version)) {
+        return true;
+    }
+    for (uint64_t sets = path->sets; sets; sets &= sets - 1) {
+        if (filter->changed_in[__builtin_ctzll(sets)] > path->quiet_in) {
+            return false;
+        }
+    }
+    return path->is_owing;
 }
 
 /* Removes what it can from the accesses of one run of the path; returns how many are left. */

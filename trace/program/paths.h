@@ -24,6 +24,7 @@ struct path {
 
     /* For the fetch filter. */
     bool is_owing;
+    uint64_t sets;       /* a bit for each that it is fetched from */
     uint64_t quiet_in;   /* the filter's version in which none of its fetches had to pass */
     uint64_t quiet_runs; /* not yet tallied */
 };
