@@ -2,41 +2,12 @@
 
 #include "trace/base/grow.h"
 
-#include <search.h>
 #include <stdlib.h>
 #include <string.h>
-#include <uthash.h>
-
-/* Thousands of sites share a few function and file names. */
-struct pooled_name {
-    UT_hash_handle hh;
-    char text[];
-};
 
 static const char *or_empty(const char *text)
 {
     return text ? text : "";
-}
-
-static const char *pool_name(struct catalog *catalog, const char *text)
-{
-    size_t length = strlen(text);
-    struct pooled_name *name;
-    HASH_FIND(hh, catalog->names, text, length, name);
-    if (name) {
-        return name->text;
-    }
-    name = malloc(sizeof *name + length + 1);
-    if (!name) {
-        return NULL;
-    }
-    memcpy(name->text, text, length + 1);
-    HASH_ADD_KEYPTR(hh, catalog->names, name->text, length, name);
-    if (!name->hh.tbl) {
-        free(name);
-        return NULL;
-    }
-    return name->text;
 }
 
 static bool replace_text(char **text, const char *replacement, struct error *error)
@@ -44,24 +15,6 @@ static bool replace_text(char **text, const char *replacement, struct error *err
     free(*text);
     *text = strdup(or_empty(replacement));
     return *text || out_of_memory(error);
-}
-
-/* Overlapping extents compare equal, so a search finds whatever a range touches. */
-static int compare_extents(const void *left, const void *right)
-{
-    const struct extent *a = left;
-    const struct extent *b = right;
-    return (a->first > b->last) - (a->last < b->first);
-}
-
-static void release(struct catalog *catalog, struct extent range)
-{
-    struct extent **found;
-    while ((found = tfind(&range, &catalog->extents, compare_extents))) {
-        struct extent *extent = *found;
-        tdelete(extent, &catalog->extents, compare_extents);
-        free(extent);
-    }
 }
 
 static bool place(struct catalog *catalog, const struct marker *marker, struct error *error)
@@ -77,18 +30,9 @@ static bool place(struct catalog *catalog, const struct marker *marker, struct e
         array->address = marker->address;
         array->bytes = marker->bytes;
     }
-    struct extent *extent = malloc(sizeof *extent);
-    if (!extent) {
-        return out_of_memory(error);
-    }
     uint64_t reach = MIN_OF(marker->bytes - 1, UINT64_MAX - marker->address);
-    *extent = (struct extent){marker->address, marker->address + reach, marker->id};
-    release(catalog, *extent);
-    if (!tsearch(extent, &catalog->extents, compare_extents)) {
-        free(extent);
-        return out_of_memory(error);
-    }
-    return true;
+    struct extent block = {marker->address, marker->address + reach, marker->id};
+    return extents_place(&catalog->extents, block) || out_of_memory(error);
 }
 
 static bool name_array(struct catalog *catalog, const struct marker *marker, struct error *error)
@@ -113,8 +57,8 @@ static bool name_site(struct catalog *catalog, const struct marker *marker, stru
         return FAIL(error, "site id %u is outside the limits, 1 to %d", marker->id, MAX_SITES - 1);
     }
     struct site_info site = {
-        .function = pool_name(catalog, or_empty(marker->name)),
-        .file = pool_name(catalog, or_empty(marker->file)),
+        .function = name_pool_add(&catalog->names, or_empty(marker->name)).text,
+        .file = name_pool_add(&catalog->names, or_empty(marker->file)).text,
         .line = marker->line,
         .address = marker->address,
     };
@@ -143,55 +87,20 @@ bool catalog_apply(struct catalog *catalog, const struct marker *marker, struct 
     case MARKER_PLACE:
         return place(catalog, marker, error);
     case MARKER_RELEASE:
-        release(catalog, (struct extent){.first = marker->address, .last = marker->address});
+        extents_release(&catalog->extents, marker->address);
         return true;
     default:
         return true;
     }
 }
 
-struct search {
-    uint64_t address;
-    struct extent *gap;
-};
-
-/* A search that finds nothing passes the blocks on either side, and they bound the gap. */
-static int narrow_gap(const void *key, const void *item)
-{
-    const struct search *search = key;
-    const struct extent *block = item;
-    if (search->address < block->first) {
-        search->gap->last = block->first - 1;
-        return -1;
-    }
-    if (search->address > block->last) {
-        search->gap->first = block->last + 1;
-        return 1;
-    }
-    return 0;
-}
-
-struct extent catalog_find(const struct catalog *catalog, uint64_t address)
-{
-    struct extent gap = {.last = UINT64_MAX};
-    struct extent *const *found =
-        tfind(&(struct search){address, &gap}, &catalog->extents, narrow_gap);
-    return found ? **found : gap;
-}
-
 void catalog_free(struct catalog *catalog)
 {
-    struct pooled_name *name = catalog->names;
-    HASH_CLEAR(hh, catalog->names);
-    while (name) {
-        struct pooled_name *next = name->hh.next;
-        free(name);
-        name = next;
-    }
     for (size_t id = 0; id < catalog->array_count; id++) {
         free(catalog->arrays[id].name);
     }
-    tdestroy(catalog->extents, free);
+    extents_free(&catalog->extents);
+    name_pool_free(&catalog->names);
     free(catalog->arrays);
     free(catalog->sites);
     free(catalog->workload);

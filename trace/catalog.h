@@ -3,6 +3,8 @@
 #define TRACE_CATALOG_H
 
 #include "trace/base/error.h"
+#include "trace/base/name_pool.h"
+#include "trace/extents.h"
 #include "trace/marker.h"
 
 struct array_info {
@@ -20,13 +22,6 @@ struct site_info {
     uint64_t address;
 };
 
-/* The addresses first to last belong to one array; array 0 stands for all unnamed memory. */
-struct extent {
-    uint64_t first;
-    uint64_t last;
-    uint32_t array;
-};
-
 /* All zeros is an empty catalog. Arrays and sites are indexed by id, so entry 0 is unused. */
 struct catalog {
     char *workload;
@@ -40,14 +35,17 @@ struct catalog {
 
     size_t array_capacity;
     size_t site_capacity;
-    void *extents; /* a tsearch tree */
-    struct pooled_name *names;
+    struct extents extents;
+    struct name_pool names; /* thousands of sites share a few functions and files */
 };
 
 bool catalog_apply(struct catalog *catalog, const struct marker *marker, struct error *error);
 
-/* The block that holds the address, or else the gap between blocks that does. */
-struct extent catalog_find(const struct catalog *catalog, uint64_t address);
+/* As extents_find. */
+static inline struct extent catalog_find(const struct catalog *catalog, uint64_t address)
+{
+    return extents_find(&catalog->extents, address);
+}
 
 void catalog_free(struct catalog *catalog);
 

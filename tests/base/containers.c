@@ -2,6 +2,8 @@
 #include "trace/base/flat_map.h"
 #include "trace/catalog.h"
 
+#include <stdlib.h>
+
 TEST(a_flat_map_agrees_with_an_array)
 {
     enum {
@@ -46,4 +48,105 @@ TEST(an_address_belongs_to_the_block_placed_there_last)
     CHECK_EQUAL(catalog_find(&catalog, 220).array, 0);
     CHECK_EQUAL(catalog_find(&catalog, 310).array, 0);
     catalog_free(&catalog);
+}
+
+TEST(a_pool_keeps_one_copy_of_each_name)
+{
+    struct name_pool pool = {0};
+    char text[] = "main";
+    struct pooled_name first = name_pool_add(&pool, text);
+    text[0] = 'g';
+    CHECK_EQUAL(name_pool_add(&pool, text).index, 1);
+    CHECK_EQUAL(name_pool_add(&pool, "").index, 2);
+    CHECK_EQUAL(name_pool_add(&pool, "main").index, 0);
+    CU_ASSERT_PTR_EQUAL(name_pool_add(&pool, "main").text, first.text);
+    CU_ASSERT_STRING_EQUAL(first.text, "main");
+    name_pool_free(&pool);
+}
+
+enum {
+    SPACE = 1 << 14
+};
+
+/* The reference gives each block an array of its own, and notes it at each of its addresses. */
+static struct extent stretch_around(const uint32_t *owners, size_t at)
+{
+    struct extent stretch = {at, at, owners[at]};
+    while (stretch.first > 0 && owners[stretch.first - 1] == stretch.array) {
+        stretch.first--;
+    }
+    while (stretch.last < SPACE - 1 && owners[stretch.last + 1] == stretch.array) {
+        stretch.last++;
+    }
+    return stretch;
+}
+
+static void paint(uint32_t *owners, struct extent stretch, uint32_t array)
+{
+    for (size_t at = stretch.first; at <= stretch.last; at++) {
+        owners[at] = array;
+    }
+}
+
+static void unpaint(uint32_t *owners, size_t first, size_t last)
+{
+    for (size_t at = first; at <= last; at++) {
+        if (owners[at]) {
+            paint(owners, stretch_around(owners, at), 0);
+        }
+    }
+}
+
+/* The space starts at `base`; outside it there is no block. */
+static bool extents_agree(const struct extents *extents, const uint32_t *owners, uint64_t base)
+{
+    for (size_t at = 0; at < SPACE;) {
+        struct extent stretch = stretch_around(owners, at);
+        bool is_gap = stretch.array == 0;
+        uint64_t first = is_gap && stretch.first == 0 ? 0 : base + stretch.first;
+        uint64_t last = is_gap && stretch.last == SPACE - 1 ? UINT64_MAX : base + stretch.last;
+        for (; at <= stretch.last; at++) {
+            struct extent found = extents_find(extents, base + at);
+            if (found.first != first || found.last != last || found.array != stretch.array) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static void check_extents_from(uint64_t base)
+{
+    uint32_t *owners = calloc(SPACE, sizeof *owners);
+    struct extents extents = {0};
+    uint64_t seed = 1;
+    REQUIRE(owners);
+    for (uint32_t step = 1; step <= 60000; step++) {
+        size_t first = random_below(&seed, SPACE);
+        if (random_below(&seed, 3) == 0) {
+            extents_release(&extents, base + first);
+            unpaint(owners, first, first);
+        } else {
+            size_t last = first + random_below(&seed, step % 5000 ? 3 : SPACE);
+            last = MIN_OF(last, SPACE - 1);
+            REQUIRE(extents_place(&extents, (struct extent){base + first, base + last, step}));
+            unpaint(owners, first, last);
+            paint(owners, (struct extent){.first = first, .last = last}, step);
+        }
+        REQUIRE(step % 2500 || extents_agree(&extents, owners, base));
+    }
+    for (size_t at = 0; at < SPACE; at++) {
+        extents_release(&extents, base + at);
+        unpaint(owners, at, at);
+        REQUIRE(at % 2000 || extents_agree(&extents, owners, base));
+    }
+    CU_ASSERT(extents_agree(&extents, owners, base));
+    extents_free(&extents);
+    free(owners);
+}
+
+TEST(extents_agree_with_an_array_at_both_ends_of_the_address_space)
+{
+    check_extents_from(0);
+    check_extents_from(-(uint64_t)SPACE);
 }

@@ -1,40 +1,26 @@
 #include "trace/program/arrays.h"
 
+#include "trace/base/grow.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <uthash.h>
 
 enum {
     MAX_ARRAY_NAME = MAX_FRAME_NAME + MAX_PLACE_NAME + 16
 };
 
 struct array_name {
-    UT_hash_handle hh;
     uint32_t array; /* the first with this name */
     uint32_t uses;
-    char text[];
 };
 
+/* NULL when memory runs out. */
 static struct array_name *look_up(struct arrays *arrays, const char *text)
 {
-    size_t length = strlen(text);
-    struct array_name *name;
-    HASH_FIND(hh, arrays->names, text, length, name);
-    if (name) {
-        return name;
-    }
-    name = calloc(1, sizeof *name + length + 1);
-    if (!name) {
-        return NULL;
-    }
-    memcpy(name->text, text, length + 1);
-    HASH_ADD_KEYPTR(hh, arrays->names, name->text, length, name);
-    if (!name->hh.tbl) {
-        free(name);
-        return NULL;
-    }
-    return name;
+    struct pooled_name name = name_pool_add(&arrays->pool, text);
+    bool is_known = name.text && GROW(arrays->names, arrays->name_capacity, name.index + 1);
+    return is_known ? &arrays->names[name.index] : NULL;
 }
 
 enum on_repeat {
@@ -139,13 +125,8 @@ bool arrays_place_block(struct arrays *arrays, uint64_t context, uint64_t addres
 
 void arrays_free(struct arrays *arrays)
 {
-    struct array_name *name = arrays->names;
-    HASH_CLEAR(hh, arrays->names);
-    while (name) {
-        struct array_name *next = name->hh.next;
-        free(name);
-        name = next;
-    }
+    name_pool_free(&arrays->pool);
+    free(arrays->names);
     flat_map_free(&arrays->of_call);
     flat_map_free(&arrays->of_context);
 }

@@ -4,6 +4,7 @@
 #define TRACE_PROGRAM_ARRAYS_H
 
 #include "trace/base/flat_map.h"
+#include "trace/base/name_pool.h"
 #include "trace/batcher.h"
 #include "trace/program/call_stack.h"
 
@@ -12,7 +13,9 @@ struct arrays {
     struct batcher *batcher;
     uint32_t count;
     uint32_t stack;
-    struct array_name *names;
+    struct name_pool pool;
+    struct array_name *names; /* by their index in the pool */
+    size_t name_capacity;
     struct flat_map of_call;
     struct flat_map of_context;
 };
