@@ -103,23 +103,32 @@ static void *work(void *argument)
     return NULL;
 }
 
-/* No two threads write the same element, so they need not wait for each other. */
+static struct worker new_worker(const struct kernel_native *native, unsigned thread,
+                                uint64_t repetitions)
+{
+    return (struct worker){
+        .nest = layout_nest(&native->spec, &native->layout, thread),
+        .repetitions = repetitions,
+    };
+}
+
+/* No two threads write the same element, so they need not wait for each other. The caller is
+ * thread 0. */
 static bool run_threads(struct kernel_native *native, uint64_t repetitions, struct error *error)
 {
     struct worker workers[MAX_THREADS];
-    unsigned started = 0;
+    unsigned started = 1;
     int failure = 0;
-    do {
-        struct worker *worker = &workers[started];
-        worker->nest = layout_nest(&native->spec, &native->layout, started);
-        worker->repetitions = repetitions;
-        failure = started > 0 ? pthread_create(&worker->thread, NULL, work, worker) : 0;
-    } while (failure == 0 && ++started < native->spec.value[KEY_THREADS]);
+    while (failure == 0 && started < native->spec.value[KEY_THREADS]) {
+        workers[started] = new_worker(native, started, repetitions);
+        failure = pthread_create(&workers[started].thread, NULL, work, &workers[started]);
+        started += failure == 0;
+    }
+    workers[0] = new_worker(native, 0, repetitions);
     work(&workers[0]);
-    for (unsigned i = 0; i < started; i++) {
-        if (i > 0) {
-            pthread_join(workers[i].thread, NULL);
-        }
+    native->sum += workers[0].nest.sum;
+    for (unsigned i = 1; i < started; i++) {
+        pthread_join(workers[i].thread, NULL);
         native->sum += workers[i].nest.sum;
     }
     native->repetitions += repetitions;

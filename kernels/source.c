@@ -125,7 +125,9 @@ struct source *kernel_source_from_spec(const struct kernel_spec *spec, struct er
     char *name = strdup(kernel_spec_text(spec).text);
     kernel->source = (struct source){play, measure, destroy, .name = name, .format = "kernel"};
     kernel->played_to = SOURCE_END;
-    if (name ? !schedule_init(&kernel->schedule, spec, false, error) : !out_of_memory(error)) {
+    bool is_ready =
+        (name || out_of_memory(error)) && schedule_init(&kernel->schedule, spec, false, error);
+    if (!is_ready) {
         source_close(&kernel->source);
         return NULL;
     }

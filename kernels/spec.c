@@ -1,6 +1,7 @@
 /* Specs: NAME[:key=value,...] */
 #include "kernels/keys.h"
 #include "kernels/nest/schedule.h"
+#include "trace/base/append.h"
 #include "trace/base/number.h"
 
 #include <ctype.h>
@@ -19,14 +20,13 @@ struct kernel_spec kernel_spec_defaults(const struct kernel *kernel)
 
 struct kernel_text kernel_spec_text(const struct kernel_spec *spec)
 {
-    struct kernel_text result;
-    char *end = stpcpy(result.text, spec->kernel->name);
+    struct kernel_text result = {""};
+    APPEND(result.text, "%s", spec->kernel->name);
     char separator = ':';
     for (enum kernel_key key = 0; key < KERNEL_KEYS; key++) {
         if (key_is_telling(spec, key)) {
-            *end++ = separator;
-            end = stpcpy(stpcpy(end, kernel_key_name(key)), "=");
-            end = stpcpy(end, kernel_spec_value_text(spec, key).text);
+            APPEND(result.text, "%c%s=%s", separator, kernel_key_name(key),
+                   kernel_spec_value_text(spec, key).text);
             separator = ',';
         }
     }

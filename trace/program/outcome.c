@@ -104,14 +104,17 @@ bool conclude_run(const struct tracer *tracer, struct decoder *decoder, struct s
     if (is_partial && decoder->site_count == 0) {
         return FAIL(error, "%s: %s", source->name, reason.message);
     }
-    if (decoder->chosen_function && !history->has_entered_function) {
-        return is_partial ? FAIL(error, "%s: '%s' had not been called when %s", source->name,
-                                 decoder->chosen_function, reason.message)
-                          : FAIL(error,
-                                 "%s: no function named '%s' was called. If the compiler inlined "
-                                 "it, mark it __attribute__((noinline)); a stripped program has no "
-                                 "names. A run without --function lists the busiest functions",
-                                 source->name, decoder->chosen_function);
+    bool lacks_function = decoder->chosen_function && !history->has_entered_function;
+    if (lacks_function && is_partial) {
+        return FAIL(error, "%s: '%s' had not been called when %s", source->name,
+                    decoder->chosen_function, reason.message);
+    }
+    if (lacks_function) {
+        return FAIL(error,
+                    "%s: no function named '%s' was called. If the compiler inlined it, mark it "
+                    "__attribute__((noinline)); a stripped program has no names. A run without "
+                    "--function lists the busiest functions",
+                    source->name, decoder->chosen_function);
     }
     add_notes(history, tracer->status, source);
     struct marker partial = {.kind = MARKER_PARTIAL, .name = reason.message};
