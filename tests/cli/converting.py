@@ -41,6 +41,13 @@ class Conversions(CommandTest):
         self.cachesim("trace", "t", "-o", "t")
         self.assertEqual(level(self.report("t"), "L1D")["reads"], 2)
 
+    def test_dev_stdout_keeps_what_the_shell_appends_to(self):
+        log = self.write("log", "r 0 8\n")
+        with log.open("a") as stream:
+            command = [CACHESIM, "trace", "--kernel", "fill:n=1", "--to", "xdin", "-o", "/dev/stdout"]
+            subprocess.run(command, stdout=stream, check=True)
+        self.assertEqual(log.read_text(), "r 0 8\nw 10000000 8\n")
+
     def test_what_a_format_cannot_hold_is_said(self):
         threads = ("--kernel", "false-sharing:n=10,threads=2")
         self.assertIn("threads", self.cachesim("trace", *threads, "--to", "xdin", "-o", "t").stderr)

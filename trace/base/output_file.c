@@ -41,10 +41,16 @@ static FILE *open_stream(struct output_file *file, const char *path)
     return stream;
 }
 
+/* Through /dev/stdout, a file that the shell opened for appending would be replaced. */
+static bool is_standard_output(const char *path)
+{
+    return strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0;
+}
+
 bool output_file_open(struct output_file *file, const char *path, struct error *error)
 {
     *file = (struct output_file){0};
-    if (strcmp(path, "-") == 0) {
+    if (is_standard_output(path)) {
         file->path = strdup("standard output");
         file->stream = file->path ? stdout : NULL;
     } else {
