@@ -41,6 +41,12 @@ struct catalog {
 
 bool catalog_apply(struct catalog *catalog, const struct marker *marker, struct error *error);
 
+/* Only a traced program's sites have addresses. */
+static inline bool catalog_is_of_program(const struct catalog *catalog)
+{
+    return catalog->site_count > 1 && catalog->sites[1].address != 0;
+}
+
 /* As extents_find. */
 static inline struct extent catalog_find(const struct catalog *catalog, uint64_t address)
 {

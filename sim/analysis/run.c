@@ -3,6 +3,8 @@
 #include "sim/analysis/gate_tally.h"
 #include "sim/analysis/sample.h"
 
+#include <string.h>
+
 /* A sink that passes everything to each of several gates. */
 struct fan {
     struct sink sink;
@@ -98,6 +100,17 @@ static void close_gate(struct gate *gate, bool ran)
     gate_free(gate);
 }
 
+/* A trace does not say by which rules it was recorded. */
+static void note_stored_program(struct source *source, const struct machine *machine,
+                                const struct catalog *catalog)
+{
+    if (machine->count == COUNT_CACHEGRIND && catalog_is_of_program(catalog) &&
+        strcmp(source->format, "native") == 0) {
+        source_add_note(source, "A program's stored trace gives exactly cachegrind's counts only "
+                                "if it was recorded with cachesim trace --as-cachegrind.");
+    }
+}
+
 bool run_together(struct source *source, const struct machine *const *machines, size_t count,
                   const struct run_options *options, struct run_result *results,
                   struct error *error)
@@ -114,6 +127,7 @@ bool run_together(struct source *source, const struct machine *const *machines, 
                            : run_exactly(source, &fan, machines[0], error));
     for (size_t i = 0; i < fan.count; i++) {
         close_gate(&fan.gates[i], ran);
+        note_stored_program(source, machines[i], &results[i].catalog);
     }
     return ran;
 }

@@ -131,6 +131,15 @@ class Accesses(TracingTest):
         for key in ("accesses", "levels", "arrays", "functions"):
             self.assertEqual(stored[key], live[key])
 
+    def test_a_stored_trace_is_not_passed_off_as_cachegrinds(self):
+        self.compile("int main(void) {}", "-static")
+        self.cachesim("trace", "-o", "program.bin", "--", "./prog")
+        self.cachesim("trace", "-o", "kernel.bin", "--kernel", "fill:n=8")
+        rules = ("--count", "cachegrind")
+        self.assertIn("--as-cachegrind", self.cachesim(*rules, "program.bin").stdout)
+        for arguments in ["program.bin"], [*rules, "kernel.bin"], [*rules, "--", "./prog"]:
+            self.assertNotIn("--as-cachegrind", self.cachesim(*arguments).stdout)
+
     def test_leaving_out_repeated_fetches_changes_no_count(self):
         self.compile(
             """
