@@ -84,6 +84,18 @@ class Detection(CommandTest):
         self.assertIn("offset 60: unknown type", self.refusal("-", stdin=unknown))
         self.assertIn("no accesses", self.refusal("-", stdin=records[:60]))
 
+    def test_drcachesim_says_what_is_missing(self):
+        start = [(25, 0, 7), (22, 4, 71), (24, 4, 70), (10, 4, 0x400)]
+        prefetches = [(kind, 1, 0x1000 * kind) for kind in (8, 9, 34, 35, 40, 41)]
+        cut = b"".join(struct.pack("<HHQ", *record) for record in start + prefetches)
+        whole = cut + struct.pack("<HHQ", 26, 0, 0)
+        text = self.cachesim(*SMALL, "-", stdin=whole).stdout
+        self.assertRegex(text, r"Issued .*\n +L1D +3 ")
+        self.assertIn("prefetches of instructions", text)
+        self.assertNotIn("cut short", text)
+        for records in cut, cut + whole:
+            self.assertIn("cut short", self.cachesim(*SMALL, "-", stdin=records).stdout)
+
     def test_what_is_no_trace(self):
         self.assertIn("no known format", self.refusal("-", stdin=bytes(range(256)) * 4))
         self.assertIn("no known format", self.refusal("-", stdin=bytes(4096)))

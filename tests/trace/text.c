@@ -156,6 +156,26 @@ TEST(hex_or_decimal)
     check("18446744073709551615\n", "addresses: Rffffffffffffffff+1 or addresses:hex");
 }
 
+TEST(a_header_is_believed)
+{
+    check("address,is_read\n0x1a0,1\n0x2b0,0\n", "course: R1a0+1 W2b0+1");
+    check("Load,Address\n1,0x1a0\n0,0x2b0\n", "course: R1a0+1 W2b0+1");
+    check("address,read/write\n0x1a0,0\n0x2b0,1\n", "course: R1a0+1 W2b0+1");
+    check("address,type (0=read)\n0x1a0,0\n0x2b0,1\n", "course: R1a0+1 W2b0+1");
+    check("address,is_write\n0x1a0,1\n0x2b0,1\n", "course: W1a0+1 W2b0+1");
+    check("address,cpu_write\n0x1a0,0\n0x2b0,1\n", "course: R1a0+1 W2b0+1");
+    check("n;op;address\n1;r;0x1a0\n2;w;0x2b0\n", "course: R1a0+1 W2b0+1");
+    check("op,address\n(none),(in hex)\nr,1a0\nw,2b0\n", "course: R1a0+1 W2b0+1");
+    check("op,address,size (bits)\nr,0x1a0,32\nw,0x2b0,64\n", "course: R1a0+1 W2b0+1");
+    check("Address trace\nr 1a0\nw 2b0\n", "course: R1a0+1 W2b0+1");
+    check("address,hit\n0x1a0,0\n0x2b0,1\n", "course: R1a0+1 R2b0+1");
+    check("core,address\n0,0x1a0\n1,0x2b0\n", "course: R1a0+1 R2b0+1");
+    check(",address\n0,0x1a0\n1,0x2b0\n", "course: R1a0+1 R2b0+1");
+    check("op,address (decimal)\n0,100\n1,200\n", "course: R64+1 Wc8+1");
+    check("op,hex address\nr,1234567891\n", "course: R1234567891+1");
+    check_reading("1 1a0\n0 2b0\n", "course:isread,hex", "course: R1a0+1 W2b0+1");
+}
+
 TEST(a_named_format_settles_the_reading)
 {
     check_reading("r 100\n", "course:decimal", "course: R64+1");
@@ -184,6 +204,10 @@ TEST(damaged_records_are_refused_with_their_line)
     check_refused("0x10\n0x20\n0x30\n0x40 W\n", "trace:4: expected one address and nothing more");
     check_refused("op,address,size\nr,0x1a0,4.0\n", "trace:2: expected a size");
     check_refused("op,address,size\nr,,4\n", "trace:2: expected a hex address");
+    check_refused("op,address\nread,n/a\nread,32\nread,48\n", "trace:2: expected a hex address");
+    check_refused("op,address\nreed,16\nread,32\nread,48\n", "trace:2: expected an operation");
+    check_refused("16\n#NUM!\n48\n", "trace:2: expected a decimal address");
+    check_refused("op,address\nr,1.6E+01\nr,3.2E+01\n", "trace:2: not a trace");
     check_refused("op,size\nr,4\n", "not a trace");
     check_refused("r 1a0\nr \033[2J\n", "'r ?[2J'");
 }
@@ -196,6 +220,11 @@ TEST(what_is_no_trace_is_refused)
     check_refused("r 1a0 w 2b0\n", "a line of its own");
     check_refused("r 1,048,576\n", "without commas");
     check_refused("1,024\n2,048\n", "without commas");
+    check_refused("1'024\n2'048\n", "between groups of digits");
+    check_refused("r 0x7fff'1234\n", "between groups of digits");
+    check_refused("r 1 234\nw 2 048\n", "trace:2: cannot read");
+    check_refused("# title\n0 1a0\r1 2b0\r", "a line of its own");
+    check_refused("1, 4, 8, 5, 20, 17\n", "trace:1: not a trace");
     check_refused("# read 100 values\n\n", "no accesses");
     check_refused("op,address\n", "trace:1: not a trace");
     check_refused("==7== Lackey, an example\n", "--trace-mem=yes");
@@ -221,6 +250,43 @@ TEST(lines_are_counted_across_chunks_and_limited_in_length)
     check_refused(text, "trace:30002: expected an operation");
     end[LONGEST_LINE] = '#';
     check_refused(text, "trace:30001: the line is longer than the limit");
+}
+
+/* The last line lies beyond those that the format is worked out from. */
+static const char *long_trace(const char *line, const char *last)
+{
+    static char text[80000];
+    char *end = text;
+    while (end < text + 70000) {
+        end = stpcpy(end, line);
+    }
+    stpcpy(end, last);
+    return text;
+}
+
+static void check_remark(const char *text, bool expected)
+{
+    struct error error;
+    struct recorder recorder = recorder_new();
+    struct source *source = open_trace(text_file(text).text, NULL);
+    REQUIRE_OK(source->play(source, 0, SOURCE_END, &recorder.sink, &error), &error);
+    bool has_remark = strstr(source->notes[source->note_count - 1], "more columns") != NULL;
+    CHECK_EQUAL(has_remark, expected);
+    source_close(source);
+    recorder_free(&recorder);
+}
+
+TEST(later_lines_are_held_to_the_shape_of_the_first)
+{
+    check_refused(long_trace("r 0x1a0\n", "r 0x2b0 w 0x3c0\n"), "trace:8751: put each access");
+    check_refused(long_trace("r;0x1a0\n", "r;0x2b0;w;0x3c0\n"), "a line of its own");
+    check_refused(long_trace("r 1a0 4\n", "r 2b0 4\rw 3c0 4\r"), "a line of its own");
+    check_refused(long_trace("0 1a0\n", "0 2b0\r1 3c0\r"), "a line of its own");
+    check_refused(long_trace("r 1234567891\n", "r 1,048,576\n"), "without commas");
+    check_remark(long_trace("r 0x1a0\n", "r 0x2b0 8\n"), true);
+    check_remark(long_trace("0 1a0\n", "0 2b01 3c0\n"), true);
+    check_remark(long_trace("r,0x1a0\n", "\"r\",\"0x2b0\",, # note\r\n"), false);
+    check_remark(long_trace("r 0x1a0 0xdeadbeef\n", ""), false);
 }
 
 static void check_written(const char *format, const char *expected)

@@ -31,14 +31,17 @@ static bool fail_here(const struct file_source *file, struct error *error)
     return FAIL_AT(error, "%s: offset %" PRIu64, file->source.name, input_offset(file->input));
 }
 
-static bool check_end(const struct binary_source *binary, struct error *error)
+static bool check_end(struct binary_source *binary, struct error *error)
 {
-    const struct file_source *file = &binary->file;
+    struct file_source *file = &binary->file;
     if (input_waiting(file->input) > 0) {
         error_set(error,
                   "the trace is truncated: its last record has %zu of %zu bytes (read as %s)",
                   input_waiting(file->input), binary->format.record_bytes, file->source.format);
         return fail_here(file, error);
+    }
+    if (file->parser.open_parts > 0) {
+        source_add_note(&file->source, "The trace lacks its closing record, so it was cut short.");
     }
     return file_source_check_end(file, error);
 }

@@ -15,6 +15,7 @@ static const struct {
 } roles[COLUMN_ROLES] = {
     [COLUMN_SKIP] = {"skip", "ignored", NULL},
     [COLUMN_OPERATION] = {"op", "operation", "expected an operation such as r, w, load or store"},
+    [COLUMN_IS_READ] = {"isread", "operation", "expected 1 for a read or 0 for a write"},
     [COLUMN_HEX] = {"hex", "hex address", BAD_HEX_ADDRESS},
     [COLUMN_DECIMAL] = {"decimal", "decimal address",
                         "expected a decimal address of at most 64 bits"},
@@ -63,7 +64,7 @@ bool columns_from_text(struct columns *columns, const char *text, struct error *
     if (count_roles(columns, COLUMN_HEX, COLUMN_BINARY) != 1) {
         return FAIL(error, "exactly one column must be the address: hex, decimal or binary");
     }
-    return (count_roles(columns, COLUMN_OPERATION, COLUMN_OPERATION) <= 1 &&
+    return (count_roles(columns, COLUMN_OPERATION, COLUMN_IS_READ) <= 1 &&
             count_roles(columns, COLUMN_SIZE, COLUMN_HEX_SIZE) <= 1) ||
            FAIL(error, "only one column can be the operation, and only one the size");
 }
@@ -102,6 +103,9 @@ static NEVER_INLINE const char *scan_rare_column(struct parser *parser, unsigned
 {
     uint64_t id;
     switch (role) {
+    case COLUMN_IS_READ:
+        access->kind = *text == '1' ? ACCESS_READ : ACCESS_WRITE;
+        return digit_value(*text) <= 1 && at_field_end(text + 1) ? text + 1 : NULL;
     case COLUMN_BINARY:
         return scan_number(text + (has_binary_prefix(text) ? 2 : 0), 2, &access->address);
     case COLUMN_HEX_SIZE:

@@ -10,7 +10,8 @@ struct parser;
 enum column_role {
     COLUMN_SKIP,
     COLUMN_OPERATION,
-    COLUMN_HEX, /* these three are the address */
+    COLUMN_IS_READ, /* the operation too */
+    COLUMN_HEX,     /* these three are the address */
     COLUMN_DECIMAL,
     COLUMN_BINARY,
     COLUMN_SIZE,

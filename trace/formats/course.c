@@ -15,7 +15,7 @@ static bool is_clear_without_operation(const struct survey *survey)
         }
         prefixed_columns += column->prefixed > 0;
     }
-    return address->title == COLUMN_HEX ||
+    return address->title.role == COLUMN_HEX ||
            (is_most(survey, address->prefixed) && prefixed_columns == 1);
 }
 
@@ -32,12 +32,12 @@ static bool plan(const struct survey *survey, const char *columns, struct plan *
         return false;
     }
     if (is_most(survey, survey->columns[0].labels) && survey->operation == NO_COLUMN &&
-        guess_address(survey) > 1 && !survey->columns[0].is_titled) {
+        guess_address(survey) > 1 && !survey->header) {
         plan_add(plan, &din_format, (struct columns){0});
     }
     const struct column_facts *third = &survey->columns[2];
     if (survey->operation == 0 && guess_address(survey) == 1 && third->two_way &&
-        could_be_size(survey, third) && !third->is_titled) {
+        could_be_size(survey, third) && !survey->header) {
         plan_add(plan, &xdin_format, (struct columns){0});
     }
     return true;

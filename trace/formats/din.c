@@ -12,11 +12,14 @@ static bool recognises(const struct survey *survey)
 {
     const struct column_facts *labels = &survey->columns[0];
     if (survey->operation != NO_COLUMN || !is_most(survey, labels->labels) ||
-        !is_most(survey, survey->columns[1].numbers) || survey->grouped) {
+        !is_most(survey, survey->columns[1].numbers) || survey->grouped || survey->crowded) {
         return false;
     }
     if (survey_name_ends_in(survey, ".din")) {
         return true;
+    }
+    if (labels->title.flag == FLAG_IS_READ || survey->columns[1].title.base == COLUMN_DECIMAL) {
+        return false;
     }
     bool has_rare_labels = labels->largest > 2;
     return (!has_rare_labels || labels->zeros > 0) && guess_operation(survey) == 0 &&
@@ -63,5 +66,5 @@ static bool plan(const struct survey *survey, const char *columns, struct plan *
 
 const struct trace_format din_format = {
     .info = {"din", "Dinero's din: label 0 to 5, hex address"},
-    .text = {recognises, parse, plan},
+    .text = {recognises, parse, plan, .fixed_columns = 2},
 };

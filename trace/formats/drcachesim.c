@@ -19,8 +19,10 @@ enum record_class {
     BUNDLE,
     UNFETCHED, /* a later round of a repeated string instruction */
     MAYBE_FETCHED,
-    FLUSH,
+    LEFT_OUT, /* a flush, or a prefetch into the instruction cache */
     THREAD,
+    HEADER,
+    FOOTER,
     OTHER,
 };
 
@@ -33,16 +35,22 @@ enum {
 static const uint8_t classes[] = {
     [0] = READ,
     [1] = WRITE,
-    [2 ... 9] = PREFETCH,
+    [2 ... 8] = PREFETCH,
+    [9] = LEFT_OUT,
     [10 ... 16] = INSTRUCTION,
     [17] = BUNDLE,
-    [18 ... 21] = FLUSH,
+    [18 ... 21] = LEFT_OUT,
     [TYPE_THREAD] = THREAD,
-    [23 ... 28] = OTHER,
+    [23 ... 24] = OTHER,
+    [TYPE_HEADER] = HEADER,
+    [26] = FOOTER,
+    [27 ... TYPE_MARKER] = OTHER,
     [29] = UNFETCHED,
     [30] = MAYBE_FETCHED,
     [31] = INSTRUCTION,
-    [32 ... 46] = PREFETCH,
+    [32 ... 34] = PREFETCH,
+    [35 ... 40] = LEFT_OUT,
+    [41 ... 46] = PREFETCH,
     [47] = OTHER,
     [48 ... 49] = INSTRUCTION,
 };
@@ -108,8 +116,14 @@ static int decode(struct parser *parser, const uint8_t *record, struct access *a
         return put_instruction(parser, address, size, address != parser->instruction, accesses);
     case BUNDLE:
         return put_bundle(parser, record + AT_ADDRESS, size, accesses);
-    case FLUSH:
-        parser->remark = "Cache flushes in the trace were left out.";
+    case LEFT_OUT:
+        parser->remark = DRCACHESIM_LEFT_OUT;
+        return 0;
+    case HEADER:
+        parser->open_parts++;
+        return 0;
+    case FOOTER:
+        parser->open_parts--;
         return 0;
     case THREAD:
         return parser_switch_thread(parser, address) ? 0 : -1;

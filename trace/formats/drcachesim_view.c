@@ -64,10 +64,10 @@ static bool scan_kind(struct parser *parser, const char *text, uint8_t *kind)
         *kind = ACCESS_READ;
     } else if (STARTS_WITH(text, "write ")) {
         *kind = ACCESS_WRITE;
+    } else if (STARTS_WITH(text, "pref-i") || STARTS_WITH(text + 1, "flush ")) {
+        parser->remark = DRCACHESIM_LEFT_OUT;
     } else if (STARTS_WITH(text, "pref")) {
         *kind = STARTS_WITH(text, "pref-HW") ? NO_ACCESS : ACCESS_PREFETCH;
-    } else if (STARTS_WITH(text + 1, "flush ")) {
-        parser->remark = "Cache flushes in the trace were left out.";
     } else {
         return *text == '<';
     }

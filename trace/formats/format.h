@@ -21,6 +21,7 @@ struct parser {
     uint8_t thread;
     size_t thread_count;
     uint64_t thread_ids[MAX_THREADS];
+    int64_t open_parts;    /* headers without a footer, in a format that has both */
     const char *complaint; /* why a record was refused */
     const char *remark;    /* a note for the user */
 };
@@ -52,6 +53,7 @@ struct text_format {
     bool (*plan)(const struct survey *survey, const char *columns, struct plan *plan,
                  struct error *error);
     bool takes_columns;
+    size_t fixed_columns; /* if it reads only this many, and passes over the rest of a line */
 };
 
 enum {
@@ -85,6 +87,10 @@ extern const struct trace_format lackey_format;
 extern const struct trace_format memtrace_format;
 extern const struct trace_format pin_format;
 extern const struct trace_format xdin_format;
+
+/* A remark that drcachesim's two formats share. */
+#define DRCACHESIM_LEFT_OUT \
+    "The trace has cache flushes or prefetches of instructions; they were left out."
 
 /* In the order in which detection tries them; NULL after the last. */
 const struct trace_format *format_at(size_t index);

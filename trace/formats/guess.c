@@ -9,17 +9,19 @@ static int find_titled(const struct survey *survey, enum column_role title)
     bool binds = title == COLUMN_HEX || title == COLUMN_SIZE;
     for (size_t i = 0; i < survey->column_count; i++) {
         const struct column_facts *column = &survey->columns[i];
-        if (column->is_titled && column->title == title &&
-            (binds || is_most(survey, column->numbers))) {
+        if (column->title.role == title && (binds || is_most(survey, column->numbers))) {
             return (int)i;
         }
     }
     return NO_COLUMN;
 }
 
+/* Without a title to go by, a column of nothing but 1 is likelier to be a size. */
 static bool holds_flags(const struct survey *survey, const struct column_facts *column)
 {
-    return is_most(survey, column->labels) && column->zeros > 0 && column->largest <= 1;
+    return is_most(survey, column->labels) && column->largest <= 1 &&
+           column->title.flag != FLAG_UNRELATED &&
+           (column->zeros > 0 || column->title.flag != FLAG_UNKNOWN);
 }
 
 /* Digits stand for operations in the first column, as in din, or where they are 0 and 1. */
@@ -31,10 +33,13 @@ int guess_operation(const struct survey *survey)
     if (find_titled(survey, COLUMN_OPERATION) != NO_COLUMN) {
         return find_titled(survey, COLUMN_OPERATION);
     }
-    for (size_t i = 0; i < survey->column_count; i++) {
+    /* A textbook's list of addresses on one line may well start with 0 or 1. */
+    bool is_list = survey->records == 1 && survey->column_count > 3 && !survey->header;
+    for (size_t i = 0; !is_list && i < survey->column_count; i++) {
         const struct column_facts *column = &survey->columns[i];
-        if (is_most(survey, column->labels) && column->title == COLUMN_SKIP &&
-            (i == 0 || holds_flags(survey, column))) {
+        bool holds_labels = is_most(survey, column->labels) && column->title.flag != FLAG_UNRELATED;
+        if (column->title.role == COLUMN_SKIP &&
+            (i == 0 ? holds_labels : holds_flags(survey, column))) {
             return (int)i;
         }
     }
@@ -73,7 +78,7 @@ enum likeness {
 static enum likeness likeness_of(const struct survey *survey, int index)
 {
     const struct column_facts *column = &survey->columns[index];
-    if (index == guess_operation(survey) || column->title == COLUMN_SIZE ||
+    if (index == guess_operation(survey) || column->title.role == COLUMN_SIZE ||
         !is_most(survey, column->numbers)) {
         return NO_NUMBER;
     }
@@ -258,6 +263,13 @@ static void guess_without_header(const struct survey *survey, int address, struc
     add_other_operations(survey, plan);
 }
 
+static enum column_role role_of_operation(const struct survey *survey, int operation)
+{
+    const struct column_facts *column = &survey->columns[operation];
+    bool is_read_flag = holds_flags(survey, column) && column->title.flag == FLAG_IS_READ;
+    return is_read_flag ? COLUMN_IS_READ : COLUMN_OPERATION;
+}
+
 /* `base` is COLUMN_SKIP unless the user has given it. */
 static bool guess_columns(const struct survey *survey, enum column_role base, struct plan *plan,
                           struct error *error)
@@ -270,10 +282,13 @@ static bool guess_columns(const struct survey *survey, enum column_role base, st
     struct columns *columns = &plan->readings[0].columns;
     *columns = (struct columns){0};
     if (operation != NO_COLUMN) {
-        columns_set(columns, operation, COLUMN_OPERATION);
+        columns_set(columns, operation, role_of_operation(survey, operation));
+    }
+    if (base == COLUMN_SKIP) {
+        base = survey->columns[address].title.base;
     }
     columns_set(columns, address, base == COLUMN_SKIP ? guess_base(survey, address) : base);
-    if (survey->columns[address].title == COLUMN_HEX ||
+    if (survey->columns[address].title.role == COLUMN_HEX ||
         find_titled(survey, COLUMN_SIZE) != NO_COLUMN) {
         follow_header(survey, columns);
     } else {
@@ -285,10 +300,21 @@ static bool guess_columns(const struct survey *survey, enum column_role base, st
     return true;
 }
 
+static const char *explain_operations(const struct survey *survey)
+{
+    int operation = guess_operation(survey);
+    if (operation == NO_COLUMN) {
+        return "; every access is a read";
+    }
+    if (role_of_operation(survey, operation) == COLUMN_IS_READ) {
+        return "; 1 is a read, 0 a write";
+    }
+    return operation == survey->operation ? "" : "; 0 is a read, 1 a write, 2 a fetch";
+}
+
 static void note_columns(const struct survey *survey, struct plan *plan)
 {
     const struct columns *columns = &plan->readings[0].columns;
-    int operation = guess_operation(survey);
     bool has_size = memchr(columns->roles, COLUMN_SIZE, columns->count) ||
                     memchr(columns->roles, COLUMN_HEX_SIZE, columns->count);
     char more[64] = "";
@@ -297,10 +323,7 @@ static void note_columns(const struct survey *survey, struct plan *plan)
                  survey->column_count > columns->count + 1 ? " and later are" : " is");
     }
     source_add_note(plan->source, "Assumed that each line holds: %s%s%s%s.",
-                    describe_reading(&plan->readings[0]).meaning, more,
-                    operation == NO_COLUMN           ? "; every access is a read"
-                    : operation != survey->operation ? "; 0 is a read, 1 a write, 2 a fetch"
-                                                     : "",
+                    describe_reading(&plan->readings[0]).meaning, more, explain_operations(survey),
                     has_size ? "" : "; each access is 1 byte");
 }
 

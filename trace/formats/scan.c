@@ -64,6 +64,18 @@ static bool is_valgrind_message(const char *line)
     return (line[0] == '=' || line[0] == '-' || line[0] == '*') && line[1] == line[0];
 }
 
+/* What a spreadsheet puts in a cell whose formula failed, as HEX2DEC does past ten digits. */
+static bool is_error_cell(const char *text)
+{
+    static const char *const errors[] = {"#NUM!", "#VALUE!", "#REF!", "#N/A", "#NAME?", "#DIV/0!"};
+    for (size_t i = 0; *text == '#' && i < COUNT_OF(errors); i++) {
+        if (scan_words(text, errors[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool is_filler_line(const char *line)
 {
     line = skip_blanks(line);
@@ -71,7 +83,8 @@ bool is_filler_line(const char *line)
         return true;
     }
     /* The last is the end-of-file mark of DOS. */
-    return at_last_field(line + strspn(line, " \t\r\f\"',;:|-=+*_`\032"));
+    const char *rest = line + strspn(line, " \t\r\f\"',;:|-=+*_`\032");
+    return at_last_field(rest) && !is_error_cell(rest);
 }
 
 struct excerpt excerpt_line(const char *line)
@@ -85,7 +98,8 @@ struct excerpt excerpt_line(const char *line)
     size_t shown = MIN_OF(length, sizeof excerpt.text - sizeof "...");
     for (size_t i = 0; i < shown; i++) {
         bool is_printable = line[i] >= ' ' && line[i] <= '~';
-        excerpt.text[i] = is_printable ? line[i] : line[i] == '\t' ? ' ' : '?';
+        char stand_in = line[i] == '\t' ? ' ' : '?';
+        excerpt.text[i] = (char)(is_printable ? line[i] : stand_in);
     }
     memset(excerpt.text + shown, '.', shown < length ? 3 : 0);
     return excerpt;

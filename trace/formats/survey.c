@@ -1,70 +1,10 @@
 #include "trace/formats/survey.h"
 
 #include "trace/base/random.h"
+#include "trace/formats/heading.h"
 #include "trace/formats/scan.h"
 
 #include <ctype.h>
-
-struct field {
-    const char *text;
-    size_t length;
-    bool is_number;
-    bool is_operation; /* as a letter or word */
-};
-
-struct row {
-    size_t count;
-    struct field fields[MAX_COLUMNS];
-    int operation; /* the first such field, or NO_COLUMN */
-    int number;
-};
-
-static struct field take_field(const char *text)
-{
-    struct field field = {.text = text, .length = skip_field(text) - text};
-    size_t prefix = has_hex_prefix(text) ? 2 : 0;
-    field.is_number = field.length > prefix &&
-                      prefix + strspn(text + prefix, "0123456789abcdefABCDEF") == field.length;
-    uint8_t kind;
-    field.is_operation = !field.is_number && scan_operation(text, &kind);
-    return field;
-}
-
-/* A semicolon after a space is a separator only if a lone number or operation follows. */
-static bool starts_comment(const char *text)
-{
-    if (*text != ';' || text[-1] != ' ') {
-        return false;
-    }
-    struct field next = take_field(skip_blanks(text + 1));
-    const char *after = skip_blanks(next.text + next.length);
-    return !(next.is_number || next.is_operation) || !at_field_end(after);
-}
-
-static struct row split(const char *line)
-{
-    struct row row = {.operation = NO_COLUMN, .number = NO_COLUMN};
-    for (const char *text = skip_separator(line);
-         !at_last_field(text) && row.count < MAX_COLUMNS;) {
-        struct field field = take_field(text);
-        if (field.is_operation && row.operation == NO_COLUMN) {
-            row.operation = (int)row.count;
-        }
-        if (field.is_number && row.number == NO_COLUMN) {
-            row.number = (int)row.count;
-        }
-        row.fields[row.count++] = field;
-        text = skip_blanks(text + field.length);
-        if (row.number != NO_COLUMN && starts_comment(text)) {
-            break;
-        }
-        text = skip_separator(text);
-    }
-    while (row.count > 0 && row.fields[row.count - 1].length == 0) {
-        row.count--;
-    }
-    return row;
-}
 
 enum {
     SHAPES = 2 * (MAX_COLUMNS + 1) * (MAX_COLUMNS + 1)
@@ -85,7 +25,7 @@ static size_t most_common_shape(const struct survey *survey)
     size_t votes[SHAPES] = {0};
     size_t best = 0;
     for (const char *line = survey->text; line < survey->end; line = next_line(line)) {
-        struct row row = split(line);
+        struct row row = row_split(line);
         size_t shape = is_filler_line(line) ? 0 : shape_of(&row);
         if (shape) {
             votes[shape] += row.operation == NO_COLUMN ? 2 : 3;
@@ -158,38 +98,11 @@ static void count_field(struct column_facts *facts, struct column_history *histo
     }
 }
 
-static bool holds_second_access(const struct row *row)
-{
-    for (size_t i = row->operation + 2; row->operation != NO_COLUMN && i + 1 < row->count; i++) {
-        if (row->fields[i].is_operation && row->fields[i + 1].is_number) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/* Digits in threes between commas, on a line where blanks or quotes set the fields apart. */
-static bool holds_grouped_number(const struct row *row)
-{
-    for (size_t i = 1; i < row->count; i++) {
-        struct field before = row->fields[i - 1];
-        struct field group = row->fields[i];
-        bool follows_comma = group.text == before.text + before.length + 1 && group.text[-1] == ',';
-        if (follows_comma && (i == 1 || before.text[-1] != ',') && before.length <= 3 &&
-            before.length > 0 && strspn(before.text, "0123456789") == before.length &&
-            (i > 1 || before.length > 1 || *group.text == '0') && group.length == 3 &&
-            strspn(group.text, "0123456789") == 3) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static void count_records(struct survey *survey, size_t shape)
 {
     struct column_history histories[MAX_COLUMNS] = {0};
     for (const char *line = survey->text; line < survey->end; line = next_line(line)) {
-        struct row row = split(line);
+        struct row row = row_split(line);
         if (shape_of(&row) != shape || is_filler_line(line)) {
             continue;
         }
@@ -201,70 +114,36 @@ static void count_records(struct survey *survey, size_t shape)
         for (size_t i = 0; i < row.count; i++) {
             count_field(&survey->columns[i], &histories[i], row.fields[i]);
         }
-        if (!survey->crowded && holds_second_access(&row)) {
+    }
+}
+
+/* Three hex digits can pass for a group of decimal ones, but not for long. */
+static bool may_have_spaced_numbers(const struct survey *survey)
+{
+    for (size_t i = 0; i < survey->column_count; i++) {
+        if (survey->columns[i].lettered || survey->columns[i].prefixed) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void find_faults(struct survey *survey, size_t shape)
+{
+    bool may_be_spaced = may_have_spaced_numbers(survey);
+    for (const char *line = survey->text; line < survey->end; line = next_line(line)) {
+        struct row row = row_split(line);
+        if (shape_of(&row) != shape || is_filler_line(line)) {
+            continue;
+        }
+        if (!survey->crowded && row_holds_second_access(&row)) {
             survey->crowded = line;
         }
-        if (!survey->grouped && holds_grouped_number(&row)) {
+        if (!survey->grouped && (row_holds_grouped_number(&row) ||
+                                 (may_be_spaced && row_may_hold_spaced_number(&row)))) {
             survey->grouped = line;
         }
     }
-}
-
-static enum column_role meaning_of_title(const char *text, size_t length)
-{
-    static const struct {
-        const char *word;
-        enum column_role role;
-    } words[] = {
-        {"pc", COLUMN_PC},          {"ip", COLUMN_PC},        {"instr", COLUMN_PC},
-        {"addr", COLUMN_HEX},       {"vaddr", COLUMN_HEX},    {"size", COLUMN_SIZE},
-        {"bytes", COLUMN_SIZE},     {"len", COLUMN_SIZE},     {"width", COLUMN_SIZE},
-        {"thread", COLUMN_THREAD},  {"tid", COLUMN_THREAD},   {"op", COLUMN_OPERATION},
-        {"type", COLUMN_OPERATION}, {"rw", COLUMN_OPERATION}, {"r/w", COLUMN_OPERATION},
-    };
-    for (size_t i = 0; i < COUNT_OF(words); i++) {
-        for (size_t at = 0; at < length; at++) {
-            if ((at == 0 || !isalpha((uint8_t)text[at - 1])) &&
-                scan_words(text + at, words[i].word)) {
-                return words[i].role;
-            }
-        }
-    }
-    return COLUMN_SKIP;
-}
-
-/* A header is the line just above the records, if it has as many fields and names the address,
- * or the operation and the size. */
-static void read_header(struct survey *survey, const char *line)
-{
-    line += strspn(line, "#/ \t");
-    size_t delimited = strcspn(line, ",;|\t\n");
-    const char *separators = line[delimited] == '\n' ? " \r\n" : ",;|\t\r\n";
-    enum column_role titles[MAX_COLUMNS];
-    size_t count = 0;
-    size_t seen[COLUMN_ROLES] = {0};
-    for (; *line && !strchr("\r\n", *line) && count < MAX_COLUMNS; count++) {
-        size_t length = strcspn(line, separators);
-        titles[count] = meaning_of_title(line, length);
-        seen[titles[count]]++;
-        line += length + (line[length] && line[length] != '\n');
-        line += strspn(line, " ");
-    }
-    bool is_header = count == survey->column_count && count > 1 && seen[COLUMN_HEX] <= 1 &&
-                     (seen[COLUMN_HEX] || (seen[COLUMN_SIZE] && seen[COLUMN_OPERATION]));
-    for (size_t i = 0; is_header && i < count; i++) {
-        survey->columns[i].is_titled = true;
-        survey->columns[i].title = titles[i];
-    }
-}
-
-static const char *find_header(const struct survey *survey)
-{
-    const char *header = NULL;
-    for (const char *line = survey->text; line < survey->first_record; line = next_line(line)) {
-        header = line[strspn(line, " \t\r,;:|-=#\"")] == '\n' ? header : line;
-    }
-    return header;
 }
 
 void survey_text(struct survey *survey, const char *name, const char *text, const char *end)
@@ -273,10 +152,8 @@ void survey_text(struct survey *survey, const char *name, const char *text, cons
     size_t shape = most_common_shape(survey);
     if (shape) {
         count_records(survey, shape);
-        const char *header = find_header(survey);
-        if (header) {
-            read_header(survey, header);
-        }
+        find_faults(survey, shape);
+        heading_read(survey);
     }
 }
 
@@ -289,29 +166,4 @@ bool survey_name_ends_in(const struct survey *survey, const char *suffix)
 {
     const char *found = strcasestr(basename(survey->name), suffix);
     return found && (found[strlen(suffix)] == '\0' || found[strlen(suffix)] == '.');
-}
-
-bool survey_allows_title(const struct survey *survey, const char *line)
-{
-    struct row row = split(line);
-    if (!survey->first_record || row.count == 0) {
-        return true;
-    }
-    struct row record = split(survey->first_record);
-    if (row.count > record.count + 1) {
-        return true;
-    }
-    for (size_t i = 0; i < MIN_OF(row.count, record.count); i++) {
-        struct field field = row.fields[i];
-        struct field model = record.fields[i];
-        bool is_lone_letter = i == 0 && field.length == 1 && model.length == 1 &&
-                              (row.count > 1 || model.is_number || field.is_operation);
-        bool is_like_number = model.is_number && row.count == record.count &&
-                              isdigit((uint8_t)field.text[*field.text == '-']) &&
-                              (field.length >= 5 || row.count == 1 || row.operation != NO_COLUMN);
-        if (is_lone_letter || is_like_number || has_hex_prefix(field.text)) {
-            return false;
-        }
-    }
-    return true;
 }

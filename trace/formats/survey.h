@@ -4,13 +4,24 @@
 #ifndef TRACE_FORMATS_SURVEY_H
 #define TRACE_FORMATS_SURVEY_H
 
-#include "trace/formats/columns.h"
-
-enum {
-    NO_COLUMN = -1
-};
+#include "trace/formats/row.h"
 
 #define LETTER(letter) (1U << ((letter) - 'a'))
+
+/* What a title says of its column, should that hold only 0 and 1. */
+enum flag_meaning {
+    FLAG_UNKNOWN,
+    FLAG_OPERATION,
+    FLAG_IS_READ, /* the operation, but 1 is the read */
+    FLAG_UNRELATED,
+};
+
+/* What a header says of a column. All zeros says nothing. */
+struct title {
+    enum column_role role; /* COLUMN_HEX for the address, in whatever base */
+    enum column_role base;
+    enum flag_meaning flag;
+};
 
 /* Each is a count of records, unless it says otherwise. */
 struct column_facts {
@@ -33,8 +44,7 @@ struct column_facts {
     uint64_t largest;      /* read as hex */
     uint32_t letters;      /* the one-letter fields seen, a LETTER each */
     size_t words;          /* fields of more than one character that are no numbers */
-    bool is_titled;        /* a header names it; then `title` is what the name means */
-    enum column_role title;
+    struct title title;
 };
 
 struct survey {
@@ -45,6 +55,7 @@ struct survey {
     /* Records are the lines of the most common shape. */
     size_t records;
     const char *first_record; /* NULL if there is none */
+    const char *header;       /* the same */
     int operation;            /* the column of letters or words; or NO_COLUMN */
     size_t column_count;
     struct column_facts columns[MAX_COLUMNS];
@@ -56,9 +67,6 @@ void survey_text(struct survey *survey, const char *name, const char *text, cons
 
 bool survey_contains(const struct survey *survey, const char *words);
 bool survey_name_ends_in(const struct survey *survey, const char *suffix);
-
-/* Whether a line above the first record can be passed over, rather than being a damaged record. */
-bool survey_allows_title(const struct survey *survey, const char *line);
 
 static inline bool is_most(const struct survey *survey, size_t count)
 {

@@ -2,6 +2,7 @@
 #include "trace/formats/file_source.h"
 #include "trace/formats/foreign.h"
 #include "trace/formats/guess.h"
+#include "trace/formats/heading.h"
 #include "trace/formats/lines.h"
 #include "trace/formats/replay.h"
 #include "trace/formats/scan.h"
@@ -17,7 +18,9 @@ struct text_source {
     struct lines lines;
     struct plan plan;
     uint64_t first_line; /* those above it are titles and comments */
-    bool is_spent;       /* it must be rewound before it is played */
+    size_t surveyed_columns;
+    bool checks_rest; /* of a line, for the survey met nothing there that the reading ignores */
+    bool is_spent;    /* it must be rewound before it is played */
 };
 
 static bool fail_at_line(const struct text_source *text, struct error *error)
@@ -37,13 +40,35 @@ static bool refill(struct text_source *text, struct error *error)
            lines_refill(&text->lines, text->file.input, error) || fail_at_line(text, error);
 }
 
-/* Branches, so that the next line's address does not wait for this line's last byte. */
-ALWAYS_INLINE const char *finish_line(const char *rest)
+/* Beyond the surveyed lines, what a parser passes over might be a part of the trace. */
+static NEVER_INLINE const char *check_rest(struct parser *parser, const char *line,
+                                           const char *rest)
+{
+    if (*skip_blanks(rest) == '\n' || is_filler_line(rest + (*rest == ';'))) {
+        return next_line(rest);
+    }
+    struct row row = row_split(line);
+    if (row_holds_second_access(&row)) {
+        return complain(parser, SECOND_ACCESS);
+    }
+    if (row_holds_grouped_number(&row)) {
+        return complain(parser, GROUPED_NUMBER);
+    }
+    parser->remark = "Some lines have more columns than the first lines; those were ignored.";
+    return next_line(rest);
+}
+
+/* Returns the next line, or NULL with a complaint. Branches, so that its address does not wait for
+ * this line's last byte. */
+ALWAYS_INLINE const char *finish_line(struct text_source *text, const char *line, const char *rest)
 {
     if (LIKELY(*rest == '\n')) {
         return rest + 1;
     }
-    return rest[1] == '\n' ? rest + 2 : next_line(rest);
+    if (rest[1] == '\n') {
+        return rest + 2;
+    }
+    return text->checks_rest ? check_rest(&text->file.parser, line, rest) : next_line(rest);
 }
 
 /* Stops at a bad line, leaving it next. */
@@ -55,9 +80,10 @@ static bool parse_batch(struct text_source *text, line_parser *parse, size_t *co
     bool is_good = true;
     for (; lines.next < lines.end && access < text->file.accesses + FILE_BATCH; lines.number++) {
         const char *rest = parse(parser, lines.next, access);
-        if (LIKELY(rest)) {
+        const char *next = LIKELY(rest) ? finish_line(text, lines.next, rest) : NULL;
+        if (LIKELY(next)) {
             access += access->kind != NO_ACCESS;
-            lines.next = finish_line(rest);
+            lines.next = next;
         } else if (is_filler_line(lines.next)) {
             lines.next = next_line(lines.next);
         } else {
@@ -102,6 +128,8 @@ static bool play_reading(struct text_source *text, const struct reading *reading
     }
     text->is_spent = true;
     file->parser = (struct parser){.columns = reading->columns};
+    size_t columns_read = MAX_OF(reading->columns.count, reading->format->text.fixed_columns);
+    text->checks_rest = columns_read > 0 && text->surveyed_columns <= columns_read;
     for (file->position = 0; file->position < to;) {
         if (!refill(text, error)) {
             return false;
@@ -186,29 +214,50 @@ static bool survey_start(struct text_source *text, struct survey *survey, struct
     }
 }
 
+/* Titles come first, and the first line with a digit is likelier to be meant as a record. */
+static const char *first_attempt(const struct lines *lines)
+{
+    for (const char *line = lines->next; line < lines->end; line = next_line(line)) {
+        if (!is_filler_line(line) && digit_value(line[strcspn(line, "0123456789\n")]) < 10) {
+            return line;
+        }
+    }
+    return lines->next;
+}
+
+static bool refuse_from(struct text_source *text, const char *line, const char *cause,
+                        const char *cure, struct error *error)
+{
+    while (text->lines.next < line) {
+        pass_line(&text->lines);
+    }
+    error_set(error, "%s: '%s'; %s", cause, excerpt_line(line).text, cure);
+    return fail_at_line(text, error);
+}
+
 static bool refuse_unknown(struct text_source *text, const struct survey *survey,
                            struct error *error)
 {
-    struct lines *lines = &text->lines;
     const char *hint = explain_foreign_text(survey);
     if (hint) {
         return FAIL(error, "%s: %s", survey->name, hint);
     }
-    const char *culprit = survey->crowded ? survey->crowded : survey->grouped;
-    if (lines->next == lines->end) {
+    if (text->lines.next == text->lines.end) {
         return FAIL(error, "%s: the file holds no accesses, only comments and blank lines",
                     survey->name);
     }
-    while (culprit && lines->next < culprit) {
-        pass_line(lines);
+    if (survey->crowded) {
+        return refuse_from(text, survey->crowded, "cannot read", SECOND_ACCESS, error);
     }
-    error_set(error, "%s: '%s'; %s", !culprit ? "not a trace in any known format" : "cannot read",
-              excerpt_line(lines->next).text,
-              survey->crowded   ? "put each access on a line of its own"
-              : survey->grouped ? "write numbers without commas between groups of digits"
-                                : "a line should hold one address, or an operation and an address; "
-                                  "other columns can be named, as in --format course:skip,op,hex");
-    return fail_at_line(text, error);
+    if (survey->grouped) {
+        return refuse_from(text, survey->grouped, "cannot read",
+                           GROUPED_NUMBER ", or if these are columns, name them with --format",
+                           error);
+    }
+    return refuse_from(text, first_attempt(&text->lines), "not a trace in any known format",
+                       "a line should hold one address in plain digits, or an operation and an "
+                       "address; other columns can be named, as in --format course:skip,op,hex",
+                       error);
 }
 
 static const struct trace_format *detect(const struct survey *survey)
@@ -234,7 +283,7 @@ static void pass_titles(struct text_source *text, const struct survey *survey)
         struct access access;
         if (!survey->first_record || lines->next >= survey->first_record ||
             reading->format->text.parse(&trial, lines->next, &access) ||
-            !survey_allows_title(survey, lines->next)) {
+            !heading_may_include(survey, lines->next)) {
             break;
         }
         if (titles++ == 0) {
@@ -266,6 +315,7 @@ static bool start(struct text_source *text, const struct trace_format *format, c
     if (format->text.plan && !format->text.plan(&survey, columns, &text->plan, error)) {
         return FAIL_AT(error, "%s: --format %s", source->name, source->format);
     }
+    text->surveyed_columns = survey.column_count;
     pass_titles(text, &survey);
     return true;
 }

@@ -36,7 +36,7 @@ static bool recognises(const struct survey *survey)
     if (survey->operation != 0 || letters->words ||
         letters->letters & ~(COMMON_LETTERS | OWN_LETTERS) ||
         !is_most(survey, survey->columns[1].numbers) ||
-        !is_most(survey, survey->columns[2].numbers) || letters->is_titled || survey->crowded ||
+        !is_most(survey, survey->columns[2].numbers) || survey->header || survey->crowded ||
         survey->grouped) {
         return false;
     }
@@ -110,5 +110,5 @@ static bool plan(const struct survey *survey, const char *columns, struct plan *
 
 const struct trace_format xdin_format = {
     .info = {"xdin", "Dinero's extended din: letter, hex address, hex size", true},
-    .text = {recognises, parse, plan},
+    .text = {recognises, parse, plan, .fixed_columns = 3},
 };
