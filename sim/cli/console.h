@@ -1,4 +1,4 @@
-/* What commands do at the terminal: complain, show progress, and print their report. */
+/* What commands do at the terminal: complain, and print their report. */
 #ifndef SIM_CLI_CONSOLE_H
 #define SIM_CLI_CONSOLE_H
 
@@ -11,23 +11,12 @@ void console_warn(const char *format, ...) PRINTF_LIKE(1, 2);
 /* Renders the report as the options ask, and frees it. */
 bool console_print(struct report *report, const struct options *options, struct error *error);
 
-/* A watcher that draws a bar with the time left, if standard error is a terminal and the run is
- * long. One can follow several runs in turn. End it before printing anything. */
-struct progress {
-    struct watcher watcher;
-    bool suggests_sampling;
-    bool drawn;
-    double started;
-    double next_look;
-    double share;
-};
+/* The same for a run that may have been cut short; `partial` is the reason, or NULL. The report of
+ * such a run is printed, but replaces no page, and then the call fails. */
+bool console_print_run(struct report *report, const struct options *options, const char *partial,
+                       struct error *error);
 
-struct progress progress_new(bool suggests_sampling);
-void progress_end(struct progress *progress);
-
-/* From now on a signal to stop fails the watched run instead of ending the process at once, so
- * that the command can remove what it was writing. Then console_resume_signal ends the process. */
-void console_defer_signals(void);
-void console_resume_signal(void);
+/* False if there is no path, or with a warning if a partial run would replace a file. */
+bool console_may_write(const char *path, const char *partial);
 
 #endif

@@ -2,6 +2,7 @@
 #include "sim/analysis/explain/explain.h"
 #include "sim/cli/commands.h"
 #include "sim/cli/console.h"
+#include "sim/cli/progress.h"
 #include "sim/cli/sources.h"
 
 #include <stdlib.h>
@@ -67,10 +68,8 @@ static bool explain_source(struct options *options, const struct machine *machin
     struct explanation *explanation = explain(subject, *wanted, error);
     options->run.watcher = NULL;
     progress_end(&progress);
-    bool done = explanation && console_print(explanation_report(explanation), options, error);
-    if (done && explanation->result.catalog.partial) {
-        done = FAIL(error, "the run is partial: %s", explanation->result.catalog.partial);
-    }
+    bool done = explanation && console_print_run(explanation_report(explanation), options,
+                                                 explanation->result.catalog.partial, error);
     explanation_free(explanation);
     return done;
 }

@@ -5,6 +5,7 @@
 #include "sim/config/presets.h"
 #include "trace/base/append.h"
 #include "trace/base/nearest.h"
+#include "trace/base/output_file.h"
 #include "trace/open.h"
 
 #include <stdlib.h>
@@ -171,8 +172,12 @@ static const struct argp list_argp = {
 static bool print_preset(const char *name, struct error *error)
 {
     const struct preset *preset = preset_find(name, error);
-    return preset && ((fputs(preset->text, stdout) >= 0 && fflush(stdout) == 0) ||
-                      FAIL(error, "cannot write to standard output"));
+    struct output_file output;
+    if (!preset || !output_file_open(&output, "-", error)) {
+        return false;
+    }
+    fputs(preset->text, output.stream);
+    return output_file_commit(&output, error);
 }
 
 int list_command(int argc, char **argv)

@@ -2,6 +2,7 @@
 #include "sim/cli/commands.h"
 #include "sim/cli/console.h"
 #include "sim/cli/dispatch.h"
+#include "trace/base/nearest.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -9,6 +10,10 @@
 #include <unistd.h>
 
 #define SIBLING "cachesim-validate"
+
+enum {
+    MOST_TYPOS = 2
+};
 
 /* Runs the program that lies beside this one, in place of it. */
 static int sibling_command(int argc, char **argv)
@@ -32,8 +37,33 @@ static const struct command commands[] = {
     {"learn", learn_command},   {"steps", steps_command},
 };
 
+/* Otherwise a mistyped command would only be a trace that cannot be found. */
+static void suggest_command(const char *word)
+{
+    if (strpbrk(word, "-./") || access(word, F_OK) == 0) {
+        return;
+    }
+    struct nearest nearest = {.typed = word};
+    nearest_offer(&nearest, "--help");
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        nearest_offer(&nearest, commands[i].name);
+    }
+    if (nearest.distance <= MOST_TYPOS) {
+        console_warn("'%s' is neither a file nor a command; did you mean `cachesim %s`?", word,
+                     nearest.best);
+    }
+}
+
+static int usual_command(int argc, char **argv)
+{
+    if (argc > 1) {
+        suggest_command(argv[1]);
+    }
+    return simulate_command(argc, argv);
+}
+
 int main(int argc, char **argv)
 {
-    struct command usual = {"cachesim", simulate_command};
+    struct command usual = {"cachesim", usual_command};
     return dispatch(commands, COUNT_OF(commands), usual, argc, argv);
 }

@@ -6,7 +6,6 @@
 #include "trace/open.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 enum {
     OPTION_KERNEL = 0x100,
@@ -41,7 +40,7 @@ uint64_t option_count(struct argp_state *state, const char *option, const char *
     return count;
 }
 
-static void add_source(struct argp_state *state, struct options *options,
+void option_add_source(struct argp_state *state, struct options *options,
                        struct source_choice choice)
 {
     if (options->source_count == MAX_SOURCES) {
@@ -65,10 +64,10 @@ static error_t parse_source(int key, char *argument, struct argp_state *state)
     struct error error;
     switch (key) {
     case ARGP_KEY_ARG:
-        add_source(state, options, (struct source_choice){.path = argument});
+        option_add_source(state, options, (struct source_choice){.path = argument});
         return 0;
     case OPTION_KERNEL:
-        add_source(state, options, (struct source_choice){.kernel = argument});
+        option_add_source(state, options, (struct source_choice){.kernel = argument});
         return 0;
     case OPTION_FORMAT:
         if (!trace_check_format(argument, &error)) {
@@ -249,112 +248,3 @@ const struct argp_child simulation_children[] = {
     {.argp = &output_argp},
     {0},
 };
-
-enum {
-    MAX_CHILDREN = 8
-};
-
-/* The parser above the command's own. */
-struct frame {
-    struct options *options;
-    size_t child_count;
-    char **program;
-    size_t fewest;
-    size_t most;
-};
-
-static void check_sources(struct argp_state *state, const struct frame *frame)
-{
-    struct options *options = frame->options;
-    if (frame->program && !frame->program[0]) {
-        argp_error(state, "a program must follow --");
-    }
-    if (frame->program) {
-        add_source(state, options, (struct source_choice){.program = frame->program});
-    }
-    if (options->source_count < frame->fewest) {
-        argp_error(state, "no SOURCE: give a trace file, --kernel NAME, or -- PROGRAM");
-    }
-    if (options->source_count > frame->most) {
-        argp_error(state,
-                   "too many sources: %zu given, at most %zu taken (a command such as "
-                   "explain comes first, and a program goes after --)",
-                   options->source_count, frame->most);
-    }
-}
-
-static bool is_same_file(const char *one, const char *other)
-{
-    struct stat first;
-    struct stat second;
-    return one && other && stat(one, &first) == 0 && stat(other, &second) == 0 &&
-           S_ISREG(first.st_mode) && first.st_dev == second.st_dev && first.st_ino == second.st_ino;
-}
-
-void option_check_output(struct argp_state *state, const struct options *options,
-                         const char *option, const char *path)
-{
-    bool is_input = is_same_file(path, options->machine.config);
-    for (size_t i = 0; i < options->source_count; i++) {
-        is_input |= is_same_file(path, options->sources[i].path);
-    }
-    if (is_input) {
-        argp_error(state, "%s would overwrite the input %s", option, path);
-    }
-}
-
-static void check_format(struct argp_state *state, const struct options *options)
-{
-    bool reads_file = options->source_count == 0;
-    for (size_t i = 0; i < options->source_count; i++) {
-        reads_file |= options->sources[i].path != NULL;
-    }
-    if (options->format && !reads_file) {
-        argp_error(state, "--format says how to read a trace file, and none is given; "
-                          "`cachesim trace --to` chooses what is written");
-    }
-}
-
-static error_t parse_frame(int key, char *argument, struct argp_state *state)
-{
-    (void)argument;
-    const struct frame *frame = state->input;
-    if (key == ARGP_KEY_INIT) {
-        for (size_t i = 0; i < frame->child_count; i++) {
-            state->child_inputs[i] = frame->options;
-        }
-    } else if (key == ARGP_KEY_END) {
-        check_sources(state, frame);
-        check_format(state, frame->options);
-        option_check_output(state, frame->options, "--html", frame->options->html_path);
-    } else if (key == 'h') {
-        argp_state_help(state, state->out_stream, ARGP_HELP_STD_HELP);
-    }
-    return ARGP_ERR_UNKNOWN;
-}
-
-/* Makes the command's own options and each of its children siblings, so that all get the input. */
-void options_parse(const struct argp *argp, int argc, char **argv, size_t fewest, size_t most,
-                   struct options *options)
-{
-    struct argp own = {.options = argp->options, .parser = argp->parser};
-    struct argp_child children[MAX_CHILDREN + 1] = {{.argp = &own}};
-    struct frame frame = {.options = options, .child_count = 1, .fewest = fewest, .most = most};
-    for (const struct argp_child *child = argp->children; child && child->argp; child++) {
-        children[frame.child_count++] = *child;
-    }
-    for (int i = 1; i < argc; i++) {
-        if (strcmp(argv[i], "--") == 0) {
-            frame.program = &argv[i + 1];
-            argc = i;
-        }
-    }
-    struct argp whole = *argp;
-    static const struct argp_option short_help[] = {{NULL, 'h', NULL, OPTION_HIDDEN, NULL, 0}, {0}};
-    whole.options = short_help;
-    whole.parser = parse_frame;
-    whole.children = children;
-    argp_err_exit_status = EXIT_USAGE;
-    argp_program_version = PACKAGE_STRING;
-    argp_parse(&whole, argc, argv, 0, NULL, &frame);
-}

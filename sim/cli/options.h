@@ -30,6 +30,7 @@ struct options {
     struct run_options run;
     enum report_format output; /* for standard output */
     const char *html_path;
+    bool makes_folder;          /* where the page may go, so the command checks html_path itself */
     bool needs_standard_output; /* so a traced program's output must go elsewhere */
     void *command; /* for the command's own parser, whose state->input is this struct */
 };
@@ -48,12 +49,16 @@ extern const struct argp_child simulation_children[];
 void options_parse(const struct argp *argp, int argc, char **argv, size_t fewest, size_t most,
                    struct options *options);
 
+/* For a parser: one more source, or else a usage error. */
+void option_add_source(struct argp_state *state, struct options *options,
+                       struct source_choice choice);
+
 /* For a parser: the option's count, or else a usage error. */
 uint64_t option_count(struct argp_state *state, const char *option, const char *text,
                       uint64_t least, uint64_t most);
 
-/* For a parser, at the end: a usage error if `path`, which may be NULL, is a trace or the config.
- */
+/* For a parser, at ARGP_KEY_SUCCESS: a usage error if `path`, which may be NULL, is a trace, the
+ * program or the config. */
 void option_check_output(struct argp_state *state, const struct options *options,
                          const char *option, const char *path);
 

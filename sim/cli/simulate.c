@@ -3,12 +3,14 @@
 #include "sim/analysis/summary.h"
 #include "sim/cli/commands.h"
 #include "sim/cli/console.h"
+#include "sim/cli/paths.h"
+#include "sim/cli/progress.h"
+#include "sim/cli/signals.h"
 #include "sim/cli/sources.h"
 #include "trace/base/output_file.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum {
     OPTION_CACHEGRIND_OUT = FIRST_COMMAND_KEY
@@ -19,11 +21,20 @@ struct profile {
     struct output_file file;
 };
 
+static void check_profile(struct argp_state *state, const struct options *options, const char *path)
+{
+    option_check_output(state, options, "--cachegrind-out", path);
+    const char *page = options->html_path;
+    if (page && (strcmp(page, path) == 0 || paths_are_one_file(page, path))) {
+        argp_error(state, "--html and --cachegrind-out name the same file");
+    }
+}
+
 static error_t parse_option(int key, char *argument, struct argp_state *state)
 {
     struct profile *profile = ((struct options *)state->input)->command;
-    if (key == ARGP_KEY_END) {
-        option_check_output(state, state->input, "--cachegrind-out", profile->path);
+    if (key == ARGP_KEY_SUCCESS && profile->path) {
+        check_profile(state, state->input, profile->path);
     }
     if (key != OPTION_CACHEGRIND_OUT) {
         return ARGP_ERR_UNKNOWN;
@@ -74,18 +85,13 @@ static bool print_summary(const struct options *options, const struct summary *s
     summary_show_levels(report, summary);
     summary_show_arrays(report, summary);
     summary_show_code(report, summary);
-    return console_print(report, options, error);
+    return console_print_run(report, options, summary->result->catalog.partial, error);
 }
 
 static bool write_profile(struct profile *profile, const struct summary *summary,
                           struct error *error)
 {
-    const struct run_result *result = summary->result;
-    if (!profile->path) {
-        return true;
-    }
-    if (result->catalog.partial && access(profile->path, F_OK) == 0) {
-        console_warn("the run is partial, so %s was not replaced", profile->path);
+    if (!console_may_write(profile->path, summary->result->catalog.partial)) {
         return true;
     }
     return write_cachegrind_out(profile->file.stream, summary, error) &&
@@ -102,12 +108,9 @@ static bool simulate(struct options *options, const struct machine *machine, str
     options->run.watcher = NULL;
     progress_end(&progress);
     struct summary summary = {source, machine, &result};
+    *is_partial = done && result.catalog.partial;
     done = done && write_profile(options->command, &summary, error) &&
            print_summary(options, &summary, error);
-    *is_partial = done && result.catalog.partial;
-    if (*is_partial) {
-        done = FAIL(error, "the run is partial: %s", result.catalog.partial);
-    }
     run_result_free(&result);
     return done;
 }
@@ -127,7 +130,7 @@ int simulate_command(int argc, char **argv)
         return console_fail(&error);
     }
     if (options.sources[0].program || profile.path) {
-        console_defer_signals();
+        signals_defer();
     }
     bool is_partial = false;
     bool done = (!profile.path || output_file_open(&profile.file, profile.path, &error)) &&
@@ -137,7 +140,7 @@ int simulate_command(int argc, char **argv)
     int status = done ? EXIT_SUCCESS : console_fail(&error);
     /* A partial report is the whole answer to a signal. */
     if (!is_partial) {
-        console_resume_signal();
+        signals_resume();
     }
     return status;
 }

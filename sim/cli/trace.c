@@ -1,6 +1,8 @@
 /* cachesim trace SOURCE -o FILE */
 #include "sim/cli/commands.h"
 #include "sim/cli/console.h"
+#include "sim/cli/progress.h"
+#include "sim/cli/signals.h"
 #include "sim/cli/sources.h"
 #include "trace/writer.h"
 
@@ -30,6 +32,10 @@ static void check_destination(struct argp_state *state, struct options *options)
         argp_error(state, "no output: give -o FILE, or -o - for standard output");
         return;
     }
+    /* A trace may be converted in place. */
+    if (options->sources[0].program) {
+        option_check_output(state, options, "-o", destination->path);
+    }
     options->needs_standard_output = strcmp(destination->path, "-") == 0;
     if (options->needs_standard_output && is_native(destination) && isatty(STDOUT_FILENO)) {
         argp_error(state, "a binary trace would garble the terminal; try --to xdin");
@@ -54,7 +60,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
     case OPTION_CACHEGRIND:
         options->machine.count = COUNT_CACHEGRIND;
         return 0;
-    case ARGP_KEY_END:
+    case ARGP_KEY_SUCCESS:
         check_destination(state, options);
         return 0;
     default:
@@ -150,11 +156,11 @@ int trace_command(int argc, char **argv)
     if (!source) {
         return console_fail(&error);
     }
-    console_defer_signals();
+    signals_defer();
     struct trace_writer *writer = trace_writer_open(destination.path, destination.format, &error);
     bool done = writer && copy(source, writer, &destination, &error);
     source_close(source);
     int status = done ? EXIT_SUCCESS : console_fail(&error);
-    console_resume_signal();
+    signals_resume();
     return status;
 }

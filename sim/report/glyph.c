@@ -7,6 +7,19 @@
 #include <string.h>
 #include <wchar.h>
 
+locale_t glyphs_begin(void)
+{
+    return uselocale(newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL));
+}
+
+void glyphs_end(locale_t before)
+{
+    locale_t utf8 = uselocale(before);
+    if (utf8 != before) {
+        freelocale(utf8);
+    }
+}
+
 /* Overrides and isolates of the writing direction could disguise the text after them. */
 static bool changes_direction(wchar_t character)
 {
@@ -75,6 +88,14 @@ struct span take_line(const char **text, size_t width)
     *text += line.length;
     *text += strspn(*text, " ");
     return line;
+}
+
+struct span take_paragraph(const char **text)
+{
+    struct span paragraph = {.text = *text, .length = strcspn(*text, "\n")};
+    *text += paragraph.length;
+    *text += **text == '\n';
+    return paragraph;
 }
 
 size_t widest_word(const char *text)

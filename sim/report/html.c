@@ -17,18 +17,17 @@ static void write_command(FILE *page, const char *text)
 {
     markup(page, "<pre class='command'>");
     while (*text) {
-        size_t length = strcspn(text, "\n");
-        markup(page, "%.*s\n", (int)length, text);
-        text += length + (text[length] == '\n');
+        struct span line = take_paragraph(&text);
+        markup(page, "%.*s\n", (int)line.length, line.text);
     }
     markup(page, "</pre>\n");
 }
 
-/* The first sentence of a long verdict is its headline. */
+/* The first sentence of a verdict is its headline. */
 static void write_verdict(FILE *page, const char *text)
 {
     const char *stop = strstr(text, ". ");
-    size_t headline = stop ? (size_t)(stop - text) + 1 : 0;
+    size_t headline = stop ? (size_t)(stop - text) + 1 : strlen(text);
     markup(page, "<p class='verdict'><strong>%.*s</strong>%s</p>\n", (int)headline, text,
            text + headline);
 }

@@ -1,9 +1,9 @@
 /* A report is rendered in memory and then written in one piece, so that one that cannot be
  * finished prints nothing, and a failed write has one cause to name. */
 #include "sim/report/cell.h"
+#include "sim/report/glyph.h"
 
 #include <errno.h>
-#include <locale.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -57,13 +57,9 @@ static bool render_as(const struct report *report, enum report_format format,
 static bool render_in_utf8(const struct report *report, enum report_format format,
                            struct terminal terminal, FILE *stream)
 {
-    locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
-    locale_t before = uselocale(utf8);
+    locale_t before = glyphs_begin();
     bool rendered = render_as(report, format, terminal, stream) && !ferror(stream);
-    uselocale(before);
-    if (utf8) {
-        freelocale(utf8);
-    }
+    glyphs_end(before);
     return rendered;
 }
 

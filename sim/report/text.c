@@ -14,11 +14,10 @@ static void text_heading(struct pen *pen, const struct block *block)
 static void write_command(struct pen *pen, const char *text)
 {
     while (*text) {
-        struct span line = {.text = text, .length = strcspn(text, "\n")};
+
         pen_skip(pen, INDENT + INDENT);
-        pen_left(pen, INK_CYAN, line, 0);
+        pen_left(pen, INK_CYAN, take_paragraph(&text), 0);
         pen_end_line(pen);
-        text += line.length + (text[line.length] == '\n');
     }
 }
 

@@ -122,6 +122,18 @@ class Mistakes(CommandTest):
         message = self.refusal("--function", "main", self.write("t", "r 0x10\n"))
         self.assertIn("when its program is traced", message)
 
+    def test_a_mistyped_command_is_named(self):
+        self.assertIn("did you mean `cachesim learn`", self.refusal("lern"))
+        self.assertIn("`cachesim explain`", self.refusal("explian", *CYCLE, status=2))
+        self.assertIn("`cachesim --help`", self.refusal("help"))
+        self.assertNotIn("did you mean", self.refusal("trace.t"))
+        self.assertEqual(self.cachesim(self.write("lern", "r 0x10\n").name).stderr, "")
+
+    def test_a_message_cannot_drive_the_terminal(self):
+        self.write("my.cfg", "[L1D]\nsize = \x1b[2J\x9b2J\u202e\u00e9\n")
+        message = self.refusal("--config", "my.cfg", *CYCLE)
+        self.assertIn(r"\x1b[2J\xc2\x9b2J\xe2\x80\xae" + "\u00e9", message)
+
     def test_short_help(self):
         self.assertEqual(self.cachesim("-h").stdout, self.cachesim("--help").stdout)
 

@@ -3,6 +3,7 @@
 #include "validate/cli/simulate.h"
 
 #include "sim/cli/console.h"
+#include "sim/cli/progress.h"
 #include "sim/cli/sources.h"
 
 #include <pthread.h>

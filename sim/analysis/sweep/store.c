@@ -41,6 +41,16 @@ bool store_accepts(const struct sweep *sweep, struct error *error)
     return true;
 }
 
+bool store_create(const char *folder, struct error *error)
+{
+    struct stat status;
+    if (mkdir(folder, ACCESSPERMS) != 0 && errno != EEXIST) {
+        return FAIL(error, "%s: cannot create: %s", folder, strerror(errno));
+    }
+    return (stat(folder, &status) == 0 && S_ISDIR(status.st_mode)) ||
+           FAIL(error, "%s is not a folder, which --results needs", folder);
+}
+
 static uint64_t checksum(const char *text)
 {
     return lzma_crc64((const uint8_t *)text, strlen(text), 0);

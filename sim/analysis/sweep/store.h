@@ -16,6 +16,9 @@ struct store {
 /* Whether every input can be read again, and recognised. */
 bool store_accepts(const struct sweep *sweep, struct error *error);
 
+/* Makes the folder, unless it is there. */
+bool store_create(const char *folder, struct error *error);
+
 /* Gives the shard's points the rows that the folder has for them. Close the store whether or not
  * this succeeds. */
 bool store_load(struct store *store, struct shard shard, struct error *error);

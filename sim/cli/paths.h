@@ -1,0 +1,13 @@
+/* What can be told about the files that a command line names, before any work is done. */
+#ifndef SIM_CLI_PATHS_H
+#define SIM_CLI_PATHS_H
+
+#include "trace/base/error.h"
+
+/* Whether both name the same regular file. Either may be NULL. */
+bool paths_are_one_file(const char *one, const char *other);
+
+/* Whether a file could be written there now. Nothing is created. */
+bool path_check_writable(const char *path, struct error *error);
+
+#endif
