@@ -26,6 +26,7 @@ struct reading {
     char *rest;
     int line;
     const char *section;
+    const char *quoted; /* the value of the setting in hand, if it was in quotes */
     bool failed;
     struct machine *machine;
     struct error *error;
@@ -92,15 +93,39 @@ static void blank_out(char *line, const char *character)
     }
 }
 
-static char *comment_in(char *line)
+/* Where the line has no value, its comment or its end. */
+static char *value_in(char *line)
 {
     char *value = line + strcspn(line, "=:;#");
     if (*value == '=' || *value == ':') {
         value += 1 + strspn(value + 1, " \t");
     }
-    char *closing_quote = *value == '"' || *value == '\'' ? strchr(value + 1, *value) : NULL;
+    return value;
+}
+
+static bool is_quote(char character)
+{
+    return character == '"' || character == '\'';
+}
+
+static char *comment_in(char *line)
+{
+    char *value = value_in(line);
+    char *closing_quote = is_quote(*value) ? strchr(value + 1, *value) : NULL;
     char *from = closing_quote ? closing_quote : value;
     return from + strcspn(from, ";#");
+}
+
+/* NULL if the line's value is not in quotes. */
+static const char *take_quoted(char *line)
+{
+    char *value = value_in(line);
+    size_t length = strlen(value);
+    if (length < 2 || !is_quote(*value) || value[length - 1] != *value) {
+        return NULL;
+    }
+    value[length - 1] = '\0';
+    return value + 1;
 }
 
 static char *without_comment(char *line)
@@ -129,7 +154,8 @@ static bool is_title(const char *line)
 }
 
 /* Hands inih one clean "key = value" at a time. By itself it would join an indented line to the
- * one before, keep a # comment in a value, split a long line, and pass over an empty section. */
+ * one before, keep a # comment in a value, split a long line, and pass over an empty section.
+ * It also knows no quotes, and cuts a value at " ;" even within them. */
 static char *next_setting(char *buffer, int size, void *context)
 {
     struct reading *reading = context;
@@ -146,6 +172,7 @@ static char *next_setting(char *buffer, int size, void *context)
         } else if (snprintf(buffer, size, "%s", line) >= size) {
             reading->failed = !FAIL(reading->error, "a setting is at most %d bytes", size - 1);
         } else {
+            reading->quoted = take_quoted(line);
             return buffer;
         }
     }
@@ -157,12 +184,6 @@ static bool apply(struct reading *reading, const char *key, const char *value)
     if (!reading->section) {
         return FAIL(reading->error, "'%.80s' comes before any section such as [L1D]", key);
     }
-    char unquoted[INI_MAX_LINE];
-    size_t length = strlen(value);
-    if (length >= 2 && (*value == '"' || *value == '\'') && value[length - 1] == *value) {
-        snprintf(unquoted, sizeof unquoted, "%.*s", (int)length - 2, value + 1);
-        value = unquoted;
-    }
     return machine_set(reading->machine, reading->section, key, value, reading->error) &&
            remember(reading, key);
 }
@@ -171,7 +192,7 @@ static int take_setting(void *context, const char *section, const char *key, con
 {
     (void)section;
     struct reading *reading = context;
-    reading->failed = !apply(reading, key, value);
+    reading->failed = !apply(reading, key, reading->quoted ? reading->quoted : value);
     return !reading->failed;
 }
 

@@ -82,9 +82,11 @@ static bool parse_yes_no(const struct key *key, const char *text, void *field, s
 static bool parse_sharing(const struct key *key, const char *text, void *field, struct error *error)
 {
     bool shared;
-    bool parsed = parse_yes_no(key, text, &shared, error);
+    if (!parse_yes_no(key, text, &shared, error)) {
+        return false;
+    }
     *(enum sharing *)field = shared ? SHARED_YES : SHARED_NO;
-    return parsed;
+    return true;
 }
 
 static bool parse_choice(const struct key *key, const char *text, void *field, struct error *error)

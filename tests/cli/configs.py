@@ -59,8 +59,10 @@ class Files(CommandTest):
                 self.assertEqual(level(report, "L1D")["misses"], 90)
 
     def test_quotes_protect_comment_signs(self):
-        report = self.load('[machine]\nname = "lab #3; A" ; comment\n' + CLEAN)
-        self.assertEqual(report["machine"]["name"], "lab #3; A")
+        for name in ("lab #3; A", "lab ; A", " ;"):
+            for quote in "'\"":
+                report = self.load(f"[machine]\nname = {quote}{name}{quote} ; comment\n{CLEAN}")
+                self.assertEqual(report["machine"]["name"], name)
 
     def test_a_setting_above_the_first_section_is_not_a_title(self):
         for line in ["page = 2M", "page: 2M", "page 2M", "Size 32 KiB", "policy fifo", "L2.ways: 2"]:
