@@ -3,6 +3,7 @@
 import html
 import json
 import random
+import re
 import unittest
 
 from browser import evaluate, needs_browser
@@ -209,6 +210,17 @@ class Advice(ExplainTest):
             offset = advice(report, "offset")
             self.assertEqual((offset["before"], offset["after"]), (3 * 3584, 3 * 3584 // 8))
 
+    def test_the_table_has_the_figure_that_the_verdict_quotes(self):
+        text = self.cachesim("explain", "--kernel", "matmul-ijk:n=64,type=c128").stdout
+        prose = " ".join(text.split())
+        before, after = re.search(r"L1D fills fall from (\S+) to (\S+)\.", prose).groups()
+        self.assertRegex(text, rf"L1D fills.*\n  as it is .* {before} .*\n.* {after} ")
+
+    def test_a_limit_is_said_to_rule_out_other_loops(self):
+        command = ("explain", "--kernel", "transpose-naive:n=128", *L1)
+        self.assertIn("are not tried", self.cachesim(*command, "--limit", "20K").stdout)
+        self.assertNotIn("are not tried", self.cachesim(*command).stdout)
+
     def test_huge_pages_save_the_walks(self):
         report = self.explain("stride:lines=4000,stride=4160,reps=3")
         self.assertEqual(advice(report, "huge-pages")["page_walks"], {"before": 12000, "after": 8})
@@ -286,6 +298,25 @@ class Program(TracingTest):
         page = (self.folder / "page.html").read_text()
         self.assertNotIn("/* <script> */", page)
         self.assertIn("grid[i][j] = 0; /* <script> */", html.unescape(page))
+
+    @needs_lines
+    def test_files_that_miss_equally_are_both_listed(self):
+        loop = "for (int i = 0; i < 4096; i++) {0}[i * 64] = 0;"
+        one = self.write("one.inc", loop.format("a") + "\n")
+        two = self.write("two.inc", loop.format("b") + "\n")
+        program = self.compile(
+            f"""\
+            volatile char a[1 << 18] __attribute__((aligned(64))), b[1 << 18];
+            __attribute__((noinline)) void both(void) {{
+            #include "{one}"
+            #include "{two}"
+            }}
+            int main(void) {{ both(); }}
+            """
+        )
+        self.cachesim("explain", "--function", "both", "--html", "page.html", *L1, "--", program)
+        page = (self.folder / "page.html").read_text()
+        self.assertEqual(re.findall(r"Misses in \S*(\w{3}\.inc)", page), ["one.inc", "two.inc"])
 
 
 if __name__ == "__main__":

@@ -68,6 +68,18 @@ bool advice_try(const struct subject *subject, const struct run_result *result,
 /* Whether so many accesses miss every TLB that it matters. */
 bool walks_often(const struct run_result *result);
 
+/* Then a change shows better in the level's fills. */
+static inline bool prefetching_hides_misses(const struct level_counts *counts)
+{
+    return 2 * level_demand(counts).misses < counts->fills;
+}
+
+/* Other loops make other numbers of accesses, so a stretch of them would be other work. */
+static inline bool loops_may_change(const struct subject *subject)
+{
+    return subject->kernel && !subject->options->limit && !subject->options->warmup;
+}
+
 static inline uint64_t page_walks(const struct machine_counts *counts)
 {
     return counts->load_walks + counts->store_walks;

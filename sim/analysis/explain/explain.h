@@ -34,6 +34,7 @@ struct report *explanation_report(const struct explanation *explanation);
 /* The parts of that report. The data has to come first. */
 void explanation_add_data(struct report *report, const struct explanation *explanation);
 void explanation_show_verdict(struct report *report, const struct explanation *explanation);
+void explanation_show_advice(struct report *report, const struct explanation *explanation);
 void explanation_show_classes(struct report *report, const struct explanation *explanation);
 void explanation_show_maps(struct report *report, const struct explanation *explanation);
 void explanation_show_curve(struct report *report, const struct explanation *explanation);

@@ -114,25 +114,35 @@ static void annotate(struct annotator *annotator, struct file_groups file)
     report_listing(annotator->report, &listing);
 }
 
-/* The file with the line that misses most among those that miss less than *ceiling, which then
- * becomes that line's misses. `first` is NULL if there is none. */
-static struct file_groups next_file(const struct annotator *annotator, double *ceiling)
+static bool is_among(struct file_groups file, const struct file_groups *files, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (files[i].first == file.first) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Of the files not yet shown, the one with the line that misses most. `first` is NULL if none has
+ * a notable line. */
+static struct file_groups next_file(const struct annotator *annotator,
+                                    const struct file_groups *shown, size_t shown_count)
 {
     const struct site_group *end = annotator->groups.list + annotator->groups.count;
     struct file_groups best = {0};
     double most = annotator->notable;
     for (struct file_groups file = {.end = annotator->groups.list}; file.end < end;) {
         double worst = 0;
-        for (file.first = file.end; file.end < end && strcmp(file.end->file, file.first->file) == 0;
-             file.end++) {
+        file.first = file.end;
+        for (; file.end < end && strcmp(file.end->file, file.first->file) == 0; file.end++) {
             worst = fmax(worst, data_misses(&file.end->counts, LEVEL_L1D));
         }
-        if (*file.first->file && worst > most && worst < *ceiling) {
+        if (*file.first->file && worst > most && !is_among(file, shown, shown_count)) {
             most = worst;
             best = file;
         }
     }
-    *ceiling = most;
     return best;
 }
 
@@ -153,11 +163,11 @@ void explanation_show_source(struct report *report, const struct explanation *ex
         report_say(report, TONE_WARNING, "There was no memory left to annotate the source.");
         return;
     }
-    double ceiling = INFINITY;
-    for (int shown = 0; annotator.groups.count > 0 && shown < MOST_FILES; shown++) {
-        struct file_groups file = next_file(&annotator, &ceiling);
-        if (file.first) {
-            annotate(&annotator, file);
+    struct file_groups shown[MOST_FILES] = {{0}};
+    for (size_t i = 0; i < MOST_FILES; i++) {
+        shown[i] = next_file(&annotator, shown, i);
+        if (shown[i].first) {
+            annotate(&annotator, shown[i]);
         }
     }
     free(annotator.groups.list);

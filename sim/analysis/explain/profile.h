@@ -1,4 +1,4 @@
-/* The observer that gathers all that an explanation rests on, in one simulation.
+/* All that an explanation rests on, gathered in one simulation.
  *
  * Prefetchers hide demand misses without saving any traffic, so it also counts "fetches": the data
  * lines that a level brought in because they were needed. Those are its demand misses, its own
@@ -48,6 +48,9 @@ bool profile_run(struct source *source, const struct machine *machine,
                  const struct run_options *options, struct run_result *result,
                  struct profile *profile, struct error *error);
 void profile_free(struct profile *profile);
+
+/* Joins the columns in pairs, to make room for as much time again. */
+void profile_halve_timelines(struct profile *profile);
 
 static inline double sum_of_classes(const double counts[MISS_CLASSES])
 {

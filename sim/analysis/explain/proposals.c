@@ -196,12 +196,10 @@ static void propose_smaller_elements(struct proposer *proposer)
     }
 }
 
-/* Other loops make other numbers of accesses, so a stretch of them would be other work. */
 static void propose_for_kernel(struct proposer *proposer)
 {
-    const struct run_options *options = proposer->subject->options;
     propose_kernel_layouts(proposer);
-    if (proposer->main->cause != MISS_COHERENCE && !options->limit && !options->warmup) {
+    if (proposer->main->cause != MISS_COHERENCE && loops_may_change(proposer->subject)) {
         propose_tiles(proposer);
         propose_loop_order(proposer);
         propose_smaller_elements(proposer);

@@ -237,7 +237,7 @@ static void say_change(const struct speaker *speaker, const struct trial *trial)
         figure = "walks";
         from = page_walks(total);
         to = page_walks(&trial->after);
-    } else if ((double)from < MOSTLY * (double)before->fills) {
+    } else if (prefetching_hides_misses(before)) {
         figure = "fills";
         from = before->fills;
         to = after->fills;
