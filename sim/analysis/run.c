@@ -38,17 +38,16 @@ static bool take_marker(struct sink *sink, const struct marker *marker, struct e
 static bool play_through_gates(struct source *source, struct fan *fan, struct error *error)
 {
     const struct gate *first = &fan->gates[0];
-    struct watcher *watcher = first->options->watcher;
-    if (!first->options->limit || !source_can_seek(source)) {
-        return play_watched(source, SOURCE_END, &fan->sink, watcher, error);
-    }
-    struct source_totals totals;
-    if (!source->measure(source, &totals, error) ||
-        !play_watched(source, first->end, &fan->sink, watcher, error)) {
+    struct watched_play play = {
+        .sink = &fan->sink,
+        .watcher = first->options->watcher,
+        .to = source_can_seek(source) ? first->end : SOURCE_END,
+    };
+    if (!play_watched(source, &play, error)) {
         return false;
     }
     for (size_t i = 0; i < fan->count; i++) {
-        fan->gates[i].result->left_out.beyond_limit = totals.accesses - first->position;
+        fan->gates[i].result->left_out.beyond_limit += play.unplayed;
     }
     return true;
 }
@@ -111,9 +110,9 @@ static void note_stored_program(struct source *source, const struct machine *mac
     }
 }
 
-bool run_together(struct source *source, const struct machine *const *machines, size_t count,
-                  const struct run_options *options, struct run_result *results,
-                  struct error *error)
+static bool run_once(struct source *source, const struct machine *const *machines, size_t count,
+                     const struct run_options *options, struct run_result *results,
+                     struct error *error)
 {
     struct fan fan = {.sink = {take_batch, take_marker}};
     bool ran = true;
@@ -132,21 +131,28 @@ bool run_together(struct source *source, const struct machine *const *machines, 
     return ran;
 }
 
+bool run_together(struct source *source, const struct machine *const *machines, size_t count,
+                  const struct run_options *options, struct run_result *results,
+                  struct error *error)
+{
+    bool ran = run_once(source, machines, count, options, results, error);
+    /* An observer cannot unsee the first attempt. */
+    if (ran && options->sample && !options->observer && exact_run_is_better(options, results)) {
+        struct run_options exact = *options;
+        exact.sample = false;
+        run_result_free(results);
+        ran = run_once(source, machines, count, &exact, results, error);
+        results->sampled = true;
+        results->sampling.fraction = 1;
+    }
+    return ran;
+}
+
 bool run_simulation(struct source *source, const struct machine *machine,
                     const struct run_options *options, struct run_result *result,
                     struct error *error)
 {
-    bool ran = run_together(source, &machine, 1, options, result, error);
-    /* An observer cannot unsee the first attempt. */
-    if (ran && options->sample && !options->observer && exact_run_is_better(options, result)) {
-        struct run_options exact = *options;
-        exact.sample = false;
-        run_result_free(result);
-        ran = run_together(source, &machine, 1, &exact, result, error);
-        result->sampled = true;
-        result->sampling.fraction = 1;
-    }
-    return ran;
+    return run_together(source, &machine, 1, options, result, error);
 }
 
 void run_result_free(struct run_result *result)

@@ -19,11 +19,17 @@ bool summary_level_is_shown(const struct summary *summary, enum level_id id)
 static json_t *describe_accesses(const struct summary *summary)
 {
     const uint64_t *accesses = summary->result->counts.total.accesses;
+    uint64_t reads = access_reads(accesses);
+    uint64_t writes = access_writes(accesses, summary->machine->count);
     uint64_t fetches = accesses[ACCESS_FETCH];
-    return json_sprintf("%s reads, %s writes%s%s%s", format_count(access_reads(accesses)).text,
-                        format_count(access_writes(accesses, summary->machine->count)).text,
-                        fetches ? ", " : "", fetches ? format_count(fetches).text : "",
-                        fetches ? " instruction fetches" : "");
+    struct description words = {""};
+    APPEND(words.text, "%s read%s", format_count(reads).text, reads == 1 ? "" : "s");
+    APPEND(words.text, ", %s write%s", format_count(writes).text, writes == 1 ? "" : "s");
+    if (fetches > 0) {
+        APPEND(words.text, ", %s instruction fetch%s", format_count(fetches).text,
+               fetches == 1 ? "" : "es");
+    }
+    return json_text(words.text);
 }
 
 static void show_facts(struct report *report, const struct summary *summary)

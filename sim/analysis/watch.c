@@ -42,22 +42,19 @@ static bool take_marker(struct sink *sink, const struct marker *marker, struct e
     return next->take_marker(next, marker, error);
 }
 
-bool play_watched(struct source *source, uint64_t to, struct sink *sink, struct watcher *watcher,
-                  struct error *error)
+bool play_watched(struct source *source, struct watched_play *play, struct error *error)
 {
-    if (!watcher) {
-        return source->play(source, 0, to, sink, error);
-    }
     struct source_totals totals = {0};
     if (source_can_seek(source) && !source->measure(source, &totals, error)) {
         return false;
     }
     struct watched_sink watched = {
         .sink = {take_batch, take_marker},
-        .next = sink,
-        .watcher = watcher,
+        .next = play->sink,
+        .watcher = play->watcher,
         .source = source,
-        .length = MIN_OF(totals.accesses, to),
+        .length = MIN_OF(totals.accesses, play->to),
     };
-    return source->play(source, 0, to, &watched.sink, error);
+    play->unplayed = totals.accesses - watched.length;
+    return source->play(source, 0, play->to, play->watcher ? &watched.sink : play->sink, error);
 }

@@ -10,8 +10,14 @@ struct watcher {
     bool (*report)(struct watcher *watcher, double share, struct error *error);
 };
 
-/* Plays the source from its start. The watcher may be NULL. */
-bool play_watched(struct source *source, uint64_t to, struct sink *sink, struct watcher *watcher,
-                  struct error *error);
+struct watched_play {
+    struct sink *sink;
+    struct watcher *watcher; /* may be NULL */
+    uint64_t to;
+    uint64_t unplayed; /* is set to the accesses beyond `to`, if the source can seek */
+};
+
+/* Plays the source from its start. */
+bool play_watched(struct source *source, struct watched_play *play, struct error *error);
 
 #endif

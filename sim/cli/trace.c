@@ -22,7 +22,8 @@ struct destination {
 
 static bool is_native(const struct destination *destination)
 {
-    return !destination->format || strcasecmp(destination->format, "bin") == 0;
+    const char *format = destination->format;
+    return !format || strcasecmp(format, "bin") == 0 || strcasecmp(format, "native") == 0;
 }
 
 static void check_destination(struct argp_state *state, struct options *options)
@@ -125,7 +126,9 @@ static bool copy(struct source *source, struct trace_writer *writer,
 {
     struct copier copier = {.sink = {copy_batch, copy_marker}, .writer = trace_writer_sink(writer)};
     struct progress progress = progress_new(false);
-    bool copied = play_watched(source, SOURCE_END, &copier.sink, &progress.watcher, error);
+    struct watched_play play = {
+        .sink = &copier.sink, .watcher = &progress.watcher, .to = SOURCE_END};
+    bool copied = play_watched(source, &play, error);
     progress_end(&progress);
     if (copied && copier.is_partial && !may_keep_partial(destination)) {
         copied = FAIL(error, "the run is partial, so %s was not written: %s", destination->path,

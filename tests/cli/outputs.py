@@ -1,5 +1,7 @@
 """What every command does when its output cannot be written, or would replace something."""
 
+import os
+import pty
 import resource
 import shutil
 import signal
@@ -85,6 +87,17 @@ class Inputs(OutputTest):
     def test_two_outputs_need_two_files(self):
         message = self.refusal(*SMALL, "--html", "out", "--cachegrind-out", "out", status=2)
         self.assertIn("the same file", message)
+
+
+class Terminal(CommandTest):
+    def test_gets_no_binary_trace_by_any_name(self):
+        ours, theirs = pty.openpty()
+        self.addCleanup(os.close, ours)
+        self.addCleanup(os.close, theirs)
+        for option in ([], ["--to=BIN"], ["--to=native"]):
+            command = [CACHESIM, "trace", "--kernel=fill:n=1", "-o-", *option]
+            done = subprocess.run(command, stdout=theirs, stderr=subprocess.PIPE)
+            self.assertIn(b"would garble", done.stderr)
 
 
 class Interrupted(OutputTest):

@@ -44,6 +44,10 @@ class Page(CommandTest):
             ["4 writes", "256 B fetched", "192 B sent down", "256 B fetched"],
         )
 
+    def test_a_verdict_of_one_sentence_is_all_headline(self):
+        page = self.cachesim("steps", "0", "4", "--html", "-").stdout
+        self.assertIn("<strong>1 hit and 1 miss: 1 cold.</strong></p>", page)
+
     def test_refers_to_nothing_outside_itself(self):
         page = gallery("out")
         self.assertIn("default-src 'none'", page)

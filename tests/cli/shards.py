@@ -7,11 +7,20 @@ import subprocess
 import time
 import unittest
 
-from support import CACHESIM, CommandTest
+from support import CACHESIM, SOURCE, CommandTest
 from sweep import scattered_trace
 
 NAMES = ("it's a \"trace\".txt", "$(touch oops) `x` {} *;.txt", "new\nline.txt")
 RESULTS = "my 'results'"
+
+
+def cut_down(new, old):
+    """Without the keys that have been added since."""
+    if isinstance(new, dict):
+        return {key: cut_down(new[key], value) for key, value in old.items()}
+    if isinstance(new, list) and len(new) == len(old):
+        return [cut_down(*pair) for pair in zip(new, old)]
+    return new
 
 
 class Shards(CommandTest):
@@ -97,6 +106,17 @@ class Shards(CommandTest):
         self.assertEqual(resumed.stdout, self.cachesim(*finite).stdout)
         self.assertEqual(len(self.saved()), 3)
         self.assertLess(before.items(), self.saved().items())
+
+    def test_results_that_a_release_saved_merge_and_are_still_right(self):
+        """If a count changes, raise MODEL_VERSION in store.c and save these results anew."""
+        shutil.copytree(SOURCE / "tests/sweep/released", self.folder, dirs_exist_ok=True)
+        self.folder.chmod(0o700)
+        kernels = ("matmul-ijk:n=40", "transpose-naive:n=128,threads=2", "random:count=9K,bytes=9M")
+        study = ("sweep", "--vary", "config=inclusive.cfg,exclusive.cfg")
+        study += tuple(f"--kernel={kernel}" for kernel in kernels)
+        saved = self.report(*study, "--results", ".", "--merge", 1)
+        self.assertEqual(len(saved["rows"]), 6)
+        self.assertEqual(cut_down(self.report(*study), saved), saved)
 
     def test_what_cannot_be_split_is_refused(self):
         self.assertIn("--results", self.refusal(*self.study, "--shard", "1/2", status=2))

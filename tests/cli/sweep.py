@@ -97,6 +97,8 @@ class Points(SweepTest):
         }.items():
             with self.subTest(arguments):
                 self.assertIn(message, self.refusal("sweep", *endless, *arguments.split()))
+        for values in ("64 128", "100 200 300", "16K 32K", "64\n128"):
+            self.assertIn("put commas", self.refusal("sweep", *endless, "--vary", f"pad={values}"))
         self.assertIn("nothing to compare", self.refusal("sweep", *endless, status=2))
 
 
@@ -133,6 +135,12 @@ class Agreement(SweepTest):
     def test_sampling(self):
         self.write("t.txt", scattered_trace())
         self.assertIn("sampling", self.check_rows(["t.txt"], "--sample")["rows"][0])
+
+    def test_a_poor_estimate_gives_way_to_an_exact_run(self):
+        common = ("--cache=4K,4,64", "--cache=256K,16,64", "--kernel=matmul-blocked:n=200,tile=32")
+        report = self.sweep(*common, "--sample", "--vary", "machine.seed=1")
+        self.assertEqual(misses(report, "L2"), [level(self.report(*common), "L2")["misses"]])
+        self.assertEqual(report["rows"][0]["sampling"]["fraction"], 1)
 
     def test_whole_configs(self):
         self.write("my.cfg", "[L1D]\nsize=64K\nways=16\nline=64\n")

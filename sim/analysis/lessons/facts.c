@@ -1,6 +1,7 @@
 #include "sim/analysis/lessons/facts.h"
 
 #include "sim/report/cell.h"
+#include "trace/base/append.h"
 
 #include <string.h>
 
@@ -78,14 +79,17 @@ void learn_outcome(struct sitting *sitting, const struct level_counts *counts)
 struct wording with_facts(const struct sitting *sitting, const char *words)
 {
     struct wording wording = {""};
-    for (size_t used = 0; *words && used < sizeof wording.text;) {
+    while (*words) {
         char name[32];
         int length = 0;
         sscanf(words, "{%31[a-z_]}%n", name, &length);
         const char *fact = length ? json_string_value(json_object_get(sitting->facts, name)) : NULL;
-        used += (size_t)snprintf(wording.text + used, sizeof wording.text - used, "%.*s",
-                                 fact ? (int)strlen(fact) : 1, fact ? fact : words);
-        words += fact ? length : 1;
+        if (fact) {
+            APPEND(wording.text, "%s", fact);
+            words += length;
+        } else {
+            APPEND(wording.text, "%c", *words++);
+        }
     }
     return wording;
 }

@@ -3,6 +3,7 @@
 #include "sim/analysis/steps/board.h"
 #include "sim/analysis/steps/story.h"
 #include "sim/analysis/steps/typed.h"
+#include "trace/base/append.h"
 #include "trace/base/number.h"
 
 #include <ctype.h>
@@ -172,11 +173,11 @@ static void report_totals(struct report *report, const struct step_log *log)
     report_set(report, report_data(report), "misses", json_count(misses));
     json_t *classes = report_set(report, report_data(report), "classes", json_object());
     char list[MISS_CLASSES * 40] = "";
-    for (size_t i = 0, used = 0; i < MISS_CLASSES; i++) {
+    for (size_t i = 0; i < MISS_CLASSES; i++) {
         report_set(report, classes, miss_class_names[i], json_count(of_class[i]));
         if (of_class[i] > 0) {
-            used += (size_t)snprintf(list + used, sizeof list - used, "%s %s %s", used ? "," : ":",
-                                     format_count(of_class[i]).text, miss_class_names[i]);
+            APPEND(list, "%s %s %s", *list ? "," : ":", format_count(of_class[i]).text,
+                   miss_class_names[i]);
         }
     }
     report_say(report, TONE_VERDICT, "%s hit%s and %s miss%s%s.", format_count(hits).text,

@@ -52,10 +52,11 @@ bool axis_add_name(struct sweep_axis *axis, const char *name, struct error *erro
 /* Ranges may overlap; a value that is there already is left out. */
 static bool add_number(struct sweep_axis *axis, uint64_t number, struct error *error)
 {
-    for (size_t i = 0; i < axis->count; i++) {
-        if (axis->values[i].is_number && axis->values[i].number == number) {
-            return true;
-        }
+    if (flat_map_get(&axis->numbers, number)) {
+        return true;
+    }
+    if (!flat_map_put(&axis->numbers, number, 1)) {
+        return out_of_memory(error);
     }
     char text[24];
     snprintf(text, sizeof text, "%" PRIu64, number);
@@ -191,13 +192,25 @@ static bool are_round_sizes(const struct sweep_axis *axis)
     return true;
 }
 
+/* Alone, "64 128" would be one number with grouped digits, but it is meant as two. */
+static bool check_separators(const struct sweep_axis *axis, const char *values, struct error *error)
+{
+    const char *blank = strpbrk(values, " \t\n");
+    bool has_numbers = axis->kind != AXIS_CONFIG && isdigit((unsigned char)*values);
+    if (has_numbers && blank && isdigit((unsigned char)blank[1]) && !strchr(values, ',') &&
+        !strstr(values, "..")) {
+        return FAIL(error, "put commas between the values, and no spaces within a number");
+    }
+    return true;
+}
+
 static bool parse_in_place(char *text, struct sweep_axis *axis, struct error *error)
 {
     char *key = strsep(&text, "=");
     if (!text) {
         return FAIL(error, "expected KEY=V1,V2,..., such as L1D.size=16K,32K or n=100..200:10");
     }
-    bool parsed = name_axis(axis, trim(key), error);
+    bool parsed = name_axis(axis, trim(key), error) && check_separators(axis, trim(text), error);
     while (parsed && text) {
         parsed = add_item(axis, trim(strsep(&text, ",")), error);
     }
@@ -219,5 +232,6 @@ void axis_free(struct sweep_axis *axis)
         free(axis->values[i].text);
     }
     free(axis->values);
+    flat_map_free(&axis->numbers);
     *axis = (struct sweep_axis){0};
 }

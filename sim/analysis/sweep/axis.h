@@ -3,6 +3,7 @@
 #define SIM_ANALYSIS_SWEEP_AXIS_H
 
 #include "kernels/kernel.h"
+#include "trace/base/flat_map.h"
 
 enum {
     MAX_SWEEP_POINTS = 20000,
@@ -31,6 +32,7 @@ struct sweep_axis {
     struct sweep_value *values;
     size_t count;
     size_t capacity;
+    struct flat_map numbers; /* that are among the values */
 };
 
 /* Reads KEY=V1,V2,FROM..TO:STEP into a zeroed axis. Free it whether or not that succeeds. */

@@ -167,7 +167,7 @@ static bool list_points(struct sweep *sweep, struct error *error)
         total += combinations(sweep, input);
     }
     if (total < 1 || total > MAX_SWEEP_POINTS) {
-        return FAIL(error, "this sweep has %.0f points; there can be at most %s", total,
+        return FAIL(error, "this sweep has %.15g points; there can be at most %s", total,
                     format_count(MAX_SWEEP_POINTS).text);
     }
     sweep->points = calloc((size_t)total, sizeof *sweep->points);

@@ -11,6 +11,10 @@
 #include <string.h>
 #include <sys/stat.h>
 
+/* The first release that counts as this one does. Whoever changes a count changes this too, so that
+ * older results are done again; tests/cli/shards.py fails until then. */
+#define MODEL_VERSION "0.1.0"
+
 static bool is_stream(const char *path)
 {
     struct stat status;
@@ -168,8 +172,8 @@ static json_t *describe_point(struct store *store, const struct sweep_point *poi
     json_t *source = path ? json_pack("[o, o, o]", json_text(path), contents_of(store, path, error),
                                       optional_text(sweep->format))
                           : json_text(kernel_spec_text(&point->kernel).text);
-    return json_pack("{s:s, s:o, s:o, s:[b, o, o, o]}", "version", PACKAGE_VERSION, "source",
-                     source, "machine", describe_request(store, point, error), "run", run->sample,
+    return json_pack("{s:s, s:o, s:o, s:[b, o, o, o]}", "version", MODEL_VERSION, "source", source,
+                     "machine", describe_request(store, point, error), "run", run->sample,
                      json_count(run->warmup), json_count(run->limit), optional_text(run->region));
 }
 
