@@ -18,6 +18,7 @@ static const struct event_count *denominator_of(const struct measurement *run,
     for (size_t i = 0; wanted && i < run->event_count; i++) {
         struct event_name other = event_name_parse(run->events[i].name);
         if (event_name_in(other.base, wanted) && strcmp(other.pmu, name.pmu) == 0 &&
+            run->events[i].efficiency_core == event->efficiency_core &&
             other.user_only == name.user_only && other.kernel_only == name.kernel_only) {
             return run->events[i].value > 0 ? &run->events[i] : NULL;
         }
@@ -62,8 +63,9 @@ static bool check_scaling(struct measurement *run)
     if (!first) {
         return true;
     }
-    const char *cure = event_name_parse(first->name).pmu[0] ? "Pin the program to one kind of core."
-                                                            : "Count fewer events at a time.";
+    const bool is_hybrid = first->efficiency_core || event_name_parse(first->name).pmu[0];
+    const char *cure =
+        is_hybrid ? "Pin the program to one kind of core." : "Count fewer events at a time.";
     return measurement_doubt(run, "scaled", first->name,
                              "%s was counted for only %.2f%% of the run and scaled up from that "
                              "sliver, so it cannot be trusted.%s%s %s",
@@ -107,6 +109,33 @@ static bool check_rate(struct measurement *run, const struct event_count *event)
                event->name, 100 * actual, whole->name);
 }
 
+/* perf prints every event of one PMU for the same CPUs and intervals, but for its own clocks. */
+static bool has_all_the_parts(const struct event_count *event)
+{
+    const struct event_name name = event_name_parse(event->name);
+    return !name.pmu[0] && event_is_known(event->name) && !strstr(name.base, "_time");
+}
+
+static bool check_parts(struct measurement *run)
+{
+    const struct event_count *first = NULL;
+    for (size_t i = 0; run->tool == TOOL_PERF && i < run->event_count; i++) {
+        const struct event_count *event = &run->events[i];
+        if (!has_all_the_parts(event)) {
+            continue;
+        }
+        first = first ? first : event;
+        if (event->part_count != first->part_count) {
+            return measurement_doubt(run, "cut-short", event->name,
+                                     "%s is summed over %zu CPUs or intervals, but %s over %zu. "
+                                     "The report may be cut short.",
+                                     first->name, first->part_count, event->name,
+                                     event->part_count);
+        }
+    }
+    return true;
+}
+
 static bool check_cpus(struct measurement *run)
 {
     double busy = measurement_cpus_busy(run);
@@ -117,17 +146,21 @@ static bool check_cpus(struct measurement *run)
                              busy);
 }
 
+bool lacks_cache_simulation(const struct measurement *run)
+{
+    return run->tool == TOOL_CACHEGRIND && !measurement_find(run, "D1mr D1mw D1m I1mr DLmr DLm");
+}
+
 static bool check_cache_simulation(struct measurement *run)
 {
-    return run->tool != TOOL_CACHEGRIND || measurement_find(run, "D1mr D1mw D1m I1mr DLmr DLm") ||
-           measurement_doubt(run, "no-cache-simulation", NULL,
-                             "This run has no cache figures, as is cachegrind's default from "
-                             "Valgrind 3.21 on: rerun with --cache-sim=yes.");
+    return !lacks_cache_simulation(run) ||
+           measurement_doubt(run, "no-cache-simulation", NULL, NO_CACHE_SIMULATION);
 }
 
 bool find_doubts(struct measurement *run)
 {
-    bool ok = check_cpus(run) && check_cache_simulation(run) && check_scaling(run);
+    bool ok =
+        check_cpus(run) && check_parts(run) && check_cache_simulation(run) && check_scaling(run);
     for (size_t i = 0; ok && i < run->event_count; i++) {
         const struct event_count *event = &run->events[i];
         ok = check_wrap(run, event) && check_spread(run, event) && check_rate(run, event);

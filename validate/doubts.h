@@ -7,4 +7,10 @@
 /* Adds to the run's doubts. False when memory runs out. */
 bool find_doubts(struct measurement *run);
 
+bool lacks_cache_simulation(const struct measurement *run);
+
+#define NO_CACHE_SIMULATION                                                                        \
+    "This run has no cache figures, as is cachegrind's default from Valgrind 3.21 on: rerun with " \
+    "--cache-sim=yes."
+
 #endif

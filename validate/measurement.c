@@ -68,7 +68,13 @@ static struct event_count *new_event(struct measurement *run, const char *name, 
     }
     struct event_count *event = &run->events[run->event_count++];
     *event = (struct event_count){
-        .name = copy, .value = NAN, .running = NAN, .spread = NAN, .rate = NAN};
+        .name = copy,
+        .value = NAN,
+        .running = NAN,
+        .spread = NAN,
+        .rate = NAN,
+        .efficiency_core = event_name_parse(name).efficiency_core,
+    };
     return event;
 }
 
@@ -78,8 +84,7 @@ static bool looks_wrapped(double value)
     return value >= 0x1p62 || (value <= 0x1p48 && value > 0x1p48 - 0x1p32);
 }
 
-/* An interval in which a sleeping task was not counted adds nothing; a wrapped one spoils the sum.
- */
+/* An interval in which the task slept adds nothing; a wrapped one spoils the sum. */
 static void add_part(struct event_count *event, struct count_part added)
 {
     struct count_part *part = &event->parts[event->part_count++];
@@ -147,7 +152,8 @@ const struct event_count *measurement_find(const struct measurement *run, const 
 {
     for (size_t i = 0; i < run->event_count; i++) {
         struct event_name parsed = event_name_parse(run->events[i].name);
-        if (!parsed.efficiency_core && event_name_in(parsed.base, name)) {
+        if (!run->events[i].efficiency_core && !parsed.kernel_only &&
+            event_name_in(parsed.base, name)) {
             return &run->events[i];
         }
     }

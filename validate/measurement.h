@@ -45,12 +45,13 @@ struct event_count {
     char *name; /* as printed */
     char unit[16];
     enum count_state state;
-    double value;     /* the sum of the parts */
-    double running;   /* the least among the parts */
-    double spread;    /* over repeated runs, relative to the value */
-    double rate;      /* the ratio printed beside the count, such as a miss rate */
-    double rate_step; /* the last printed digit of that ratio */
-    bool derived;     /* not printed itself, but worked out from a printed rate */
+    double value;         /* the sum of the parts */
+    double running;       /* the least among the parts */
+    double spread;        /* over repeated runs, relative to the value */
+    double rate;          /* the ratio printed beside the count, such as a miss rate */
+    double rate_step;     /* the last printed digit of that ratio */
+    bool efficiency_core; /* it was counted on those of a hybrid */
+    bool derived;         /* not printed itself, but worked out from a printed rate */
     struct count_part *parts;
     size_t part_count;
     size_t part_capacity;
@@ -103,6 +104,12 @@ struct count_part whole_count(enum count_state state, double value);
 struct event_count *measurement_add(struct measurement *run, const char *name,
                                     const struct count_part *part, struct error *error);
 
+/* Whether it was counted by CPU or by interval. */
+static inline bool event_is_split(const struct event_count *event)
+{
+    return event->parts[0].place[0] || !isnan(event->parts[0].time);
+}
+
 /* Replaces the count of an event that is not split into parts. */
 void measurement_set(struct event_count *event, struct count_part count);
 
@@ -110,8 +117,8 @@ void measurement_set(struct event_count *event, struct count_part count);
 bool measurement_doubt(struct measurement *run, const char *kind, const char *event,
                        const char *format, ...) PRINTF_LIKE(4, 5);
 
-/* The first event with one of these names (see event_name_in), whatever its modifiers; NULL if
- * there is none. */
+/* The first event with one of these names (see event_name_in), passing over those of
+ * efficiency cores and of kernel mode alone; NULL if there is none. */
 const struct event_count *measurement_find(const struct measurement *run, const char *name);
 
 /* Its value, or NAN. */

@@ -104,6 +104,12 @@ class Terms(LedgerTest):
         flops = row(self.against(table, "--kernel", "triad:n=1000,type=f64"), "flops")
         self.assertEqual((flops["simulated"], flops["measured"]), (2000, 2000))
 
+    def test_each_width_of_flops_is_taken_once_and_from_performance_cores(self):
+        event = "fp_arith_inst_retired.512b_packed_double"
+        table = f"7 cpu_atom/{event}/\n250 cpu_core/{event}/\n251 cpu_core/{event}/"
+        flops = row(self.against(table, "--kernel", "triad:n=1000,type=f64"), "flops")
+        self.assertEqual(flops["measured"], 250 * 8)
+
 
 class Conclusions(LedgerTest):
     def test_the_published_transposes_with_nothing_to_simulate(self):
@@ -160,6 +166,15 @@ class Conclusions(LedgerTest):
         report = self.validate("--measured", DATA / "perf_hybrid.json", "--kernel", "triad:n=64")
         self.assertTrue(row(report, f"cpu_core/{L1}/")["comparable"])
         self.assertFalse(row(report, f"cpu_atom/{L1}/")["comparable"])
+
+    def test_the_performance_cores_are_found_where_perf_does_not_name_them(self):
+        saved = f"1 cpu_atom/cycles/\n9 cpu_core/cycles/\n7 {L1}\n1000 {L1}"
+        rows = self.against(saved, "--kernel", "triad:n=64")["rows"]
+        self.assertEqual([each["measured"] for each in rows if each["comparable"]], [1000])
+
+    def test_a_count_of_kernel_mode_alone_does_not_stand_for_the_program(self):
+        table = f"event,a,b\n{L1}:k,5,6\n{L1}:u,1000,9000\ntime,1,2"
+        self.assertEqual(self.against(table)["bounds"][0]["extra_misses"], 8000)
 
 
 class Output(LedgerTest):

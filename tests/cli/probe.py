@@ -93,7 +93,7 @@ class Programs(CommandTest):
         script = "read word; echo $word >> seen"
         with self.write("input", "one\ntwo\n").open() as file:
             subprocess.run([CACHESIM, *self.TIMING, "--", "sh", "-c", script], stdin=file,
-                           stdout=subprocess.DEVNULL, cwd=self.folder, check=True)
+                           capture_output=True, cwd=self.folder, check=True)
         self.assertEqual((self.folder / "seen").read_text(), "one\n" * 3)
 
     def test_a_pipe_that_only_one_run_can_read_is_pointed_out(self):

@@ -70,6 +70,19 @@ TEST(cpus_are_put_in_their_families)
 }
 
 #ifdef HAVE_LIBPFM
+#ifdef __x86_64__
+TEST(libpfm4_gets_its_own_modifiers)
+{
+    const struct host_cpu host = {.family = FAMILY_SKYLAKE};
+    struct counter counter;
+    struct error error;
+    setenv("LIBPFM_ENCODE_INACTIVE", "1", 1);
+    REQUIRE_OK(counter_encode(&counter, "skl::L1D:REPLACEMENT:c=1:e", &host, false, &error),
+               &error);
+    CHECK_EQUAL(counter.attributes.config, 0x0151 | 1 << 18 | 1 << 24);
+}
+#endif
+
 TEST(raw_codes_are_those_of_libpfm4)
 {
     static const struct {

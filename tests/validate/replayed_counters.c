@@ -103,6 +103,37 @@ TEST(intel_groups_respect_the_scarce_registers)
     replay_free(replay);
 }
 
+/* The watchdog has the fixed counter for cycles, so a group that relied on it would never run. */
+TEST(cycles_take_a_general_counter_on_intel)
+{
+    struct replay *replay = MACHINE(CPU("GenuineIntel", 6, 158));
+    struct measurement run = measured(
+        replay, (struct measuring_request){
+                    .repeats = 1, EVENTS("instructions", "cycles", "r11", "r12", "r13", "r14")});
+    CHECK_EQUAL(replay->runs, 2);
+    measurement_free(&run);
+    replay_free(replay);
+}
+
+TEST(a_modifier_chooses_the_modes)
+{
+    struct replay *replay = MACHINE(ZEN3);
+    struct measurement run = measured(
+        replay, (struct measuring_request){
+                    .repeats = 1, EVENTS("faults", "faults:k", "faults:uk", "cs", "cs:uk")});
+    static const bool excludes_kernel[] = {true, false, false};
+    static const bool excludes_user[] = {false, true, false};
+    for (size_t i = 0; i < COUNT_OF(excludes_kernel); i++) {
+        CHECK_EQUAL(replay->opened[i].attributes.exclude_kernel, excludes_kernel[i]);
+        CHECK_EQUAL(replay->opened[i].attributes.exclude_user, excludes_user[i]);
+        CHECK_EQUAL(replay->opened[i].attributes.exclude_guest, true);
+    }
+    CHECK_EQUAL(run.events[3].state, COUNT_NOT_COUNTED);
+    CHECK_EQUAL(run.events[4].state, COUNT_VALID);
+    measurement_free(&run);
+    replay_free(replay);
+}
+
 TEST(another_cpu_gets_the_generic_events)
 {
     struct replay *replay = MACHINE(CPU("GenuineIntel", 6, 63));

@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#define HEADING "Performance counter stats for 'a':\n"
+
 static struct saved_report parsed(const char *text)
 {
     struct saved_report report = {0};
@@ -41,7 +43,18 @@ TEST(one_count_in_every_spelling)
         "\ufeff> > \033[1m1,234,567\033[0m cycles\r\n",
         "S0-D0-C0 2 1 234 000 cycles\nS0-D0-C1 2 567 cycles",
         "walk-4711 1,234,567 cycles",
-        "Performance counter stats for 'a':\n1,234,567\ncycles # 3.1 GHz",
+        HEADING "Web Content-7 1,234,000 cycles\n7z-8 567 cycles",
+        "Web Content-7,1234000,,cycles,9,100.00\n7z-8,567,,cycles,9,100.00",
+        "\033]0;title\a\033[?2004l\033(B\033[m1,234,567 cycles\r\r\n",
+        "1,234,567&nbsp;cycles <-- look",
+        "// " HEADING "//\n//  1,234,567 cycles",
+        "9 " HEADING "10\n11 1 234 567 cycles",
+        "12:00:09Z " HEADING "12:00:09Z\n12:00:10Z 1234567 cycles",
+        "n,event,value\n512,cycles,1234567",
+        "event,1e6\ncycles,1234567",
+        "variant,cycles (\u00d710\u2076)\nplain,1.234567",
+        "Counts in units of 10^6\ncycles 1.234567",
+        HEADING "1,234,567\ncycles # 3.1 GHz",
         "1234567,,cycles,1000,100.00,3.1,GHz",
         "1234567,,cycles,my_cgroup,0,50%,1000,100,00,3,GHz",
         "1234567 ; ;cycles ;1000 ;100,00 ; ;",
@@ -74,13 +87,23 @@ TEST(what_cannot_be_read_is_refused_with_its_line)
         {"cycles,1,234,567", "several counts, or one"},
         {"event a b\ncycles 512 256", "text:2: this row has 2 cells"},
         {"cycles 1 2\ninstructions 3", "text:2: this row has 2 cells"},
-        {"Performance counter stats for 'a':\n12,34 cycles", "text:2: cycles is 12.34"},
-        {"Performance counter stats for 'a':\n1x2 cycles", "text:2: '1x2' is not a count"},
+        {HEADING "12,34 cycles", "text:2: cycles is 12.34"},
+        {HEADING "1x2 cycles", "text:2: '1x2' is not a count"},
         {"1,23,4 cache-misses", "not a number in any convention"},
         {"D refs: 30 (10 rd + 10 wr)", "do not add up"},
         {"cmd: a\nevents: Ir Dr\nfn=main\n1 2 3", "text:2: no 'summary:' line"},
         {"# Samples: 3K of event 'cycles'\n 99.00% a a [.] main", "perf report"},
         {"It takes 100 cycles per element.", "no counts found"},
+        {HEADING "1 234\n567 cycles", "text:2: a line break seems to split"},
+        {"D refs: 30 (10 rd + 20 wr)\nD1 misses: 1", "text:2: the file ends in the middle"},
+        {"events: Ir Dr D1mr\nsummary: 90 2", "text:2: the file ends before the count of D1mr"},
+        {"events: Ir Dr D1mr\nsummary: 90 20\n5\n", "text:2: these totals seem to go on"},
+        {"| L1D_REPLACEMENT | PMC0 | 66", "text:1: this row is cut short"},
+        {"| L1D_REPLACEMENT | PMC0 | 66 |\n77 |\n", "text:1: this row is cut short"},
+        {"{\"counter-value\" : \"5\", \"event\" : \"cyc", "has no event"},
+        {"variant,cycles (per element)\nplain,5", "text:2: the unit in brackets after cycles"},
+        {"variant,cycles,time (ticks)\nplain,5,2", "text:2: the unit in brackets after time"},
+        {"cycles 1200 +- 100", "is not a count"},
         {"", "empty"},
     };
     for (size_t i = 0; i < COUNT_OF(refused); i++) {
@@ -89,6 +112,71 @@ TEST(what_cannot_be_read_is_refused_with_its_line)
         CU_ASSERT_FALSE(
             saved_report_parse(&report, "text", refused[i][0], strlen(refused[i][0]), &error));
         CHECK_CONTAINS(error.message, refused[i][1]);
+        saved_report_free(&report);
+    }
+}
+
+TEST(what_may_be_misread_is_flagged)
+{
+    static const char *const flagged[][2] = {
+        {HEADING "CPU0 1 cycles\nCPU1 2 cycles\nCPU0 3 instructions\n", "cut-short"},
+        {"CPU0,1,,cycles,9,100.00\nCPU1,2", "cut-short"},
+        {"events: Ir D1mr\nsummary: 90 2", "cut-short"},
+        {HEADING "1 cycles\nhello 2 instructions\n", "unread-line"},
+        {HEADING "1 cycles\nL1-dcache-loads # 3 M/sec\n", "unread-line"},
+        {"1;;cycles;9;100\n2;50;msec;task-clock;9;100\n", "unread-line"},
+        {"cycles 5 Mrd", "unread-unit"},
+    };
+    for (size_t i = 0; i < COUNT_OF(flagged); i++) {
+        struct saved_report report = parsed(flagged[i][0]);
+        CHECK_CONTAINS(only_doubt(&report.runs[0]), flagged[i][1]);
+        saved_report_free(&report);
+    }
+}
+
+TEST(one_time_in_every_unit)
+{
+    static const char *const tables[] = {
+        "cycles 1\ntime 1.5 h",
+        "5400000000000,ns,duration_time,9,100.00\n",
+        "cycles 1\ntime 5400000000 \u03bcs",
+        "name,cycles,time (hours)\na,1,1.5",
+        "name,cycles,time_ms\na,1,5400000",
+        "Times in min\nname,cycles,time\na,1,90",
+        "cycles 1\ntime 5400\ncycles 2\ntime 7",
+    };
+    for (size_t i = 0; i < COUNT_OF(tables); i++) {
+        struct saved_report report = parsed(tables[i]);
+        const double seconds = report.runs[0].elapsed;
+        saved_report_free(&report);
+        REQUIRE_THAT(fabs(seconds - 5400) < 1e-6, tables[i]);
+    }
+}
+
+TEST(top_down_metrics_are_no_remarks_on_a_count)
+{
+    struct saved_report report = parsed(HEADING "100 cycles\n"
+                                                "200 instructions # 25.0 % tma_retiring (80.00%)\n"
+                                                "TopdownL1 (cpu_atom) # 3.0 % tma_backend_bound\n"
+                                                "# 4.0 % tma_frontend_bound (0.31%)\n");
+    CHECK_EQUAL(report.runs[0].doubt_count, 0);
+    CU_ASSERT_DOUBLE_EQUAL(report.runs[0].events[1].running, 0.8, 1e-9);
+    saved_report_free(&report);
+}
+
+TEST(unnamed_cores_follow_the_order_of_the_named_ones)
+{
+    static const char *const reports[] = {
+        "1 cpu_atom/cycles/\n9 cpu_core/cycles/\n7 LLC-loads\n1000 LLC-loads\n"
+        "<not supported> LLC-load-misses\n20 LLC-load-misses # 2.00% of all LL-cache accesses",
+        "9 cpu_core/cycles/\n1 cpu_atom/cycles/\n1000 LLC-loads\n7 LLC-loads\n"
+        "20 LLC-load-misses # 2.00% of all LL-cache accesses\n<not supported> LLC-load-misses",
+    };
+    for (size_t i = 0; i < COUNT_OF(reports); i++) {
+        struct saved_report report = parsed(reports[i]);
+        CHECK_EQUAL(measurement_value(&report.runs[0], "LLC-loads"), 1000);
+        CU_ASSERT(measurement_value(&report.runs[0], "LLC-load-misses") == 20);
+        CU_ASSERT_STRING_EQUAL(only_doubt(&report.runs[0]), "unnamed-cores");
         saved_report_free(&report);
     }
 }

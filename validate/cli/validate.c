@@ -5,6 +5,7 @@
 #include "validate/cli/names.h"
 #include "validate/cli/simulate.h"
 #include "validate/cli/words.h"
+#include "validate/doubts.h"
 #include "validate/show/show.h"
 
 #include <stdlib.h>
@@ -92,8 +93,8 @@ static bool check_pairing(const struct validation *validation, size_t variants, 
                     simulated->count, measured);
     }
     for (size_t i = 0; sources == 0 && i < simulated->count; i++) {
-        if (simulated->run[i]->doubt_count > 0) {
-            return FAIL(error, "%s: %s", simulated->path[i], simulated->run[i]->doubts[0].text);
+        if (lacks_cache_simulation(simulated->run[i])) {
+            return FAIL(error, "%s: " NO_CACHE_SIMULATION, simulated->path[i]);
         }
     }
     return true;

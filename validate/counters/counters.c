@@ -68,12 +68,35 @@ static bool choose_counters(struct counter_list *list, const struct measuring_re
     return ok;
 }
 
+/* Linux counts these two in kernel mode alone, and would answer 0. */
+static bool is_hidden_by_mode(const struct perf_event_attr *event)
+{
+    return event->type == PERF_TYPE_SOFTWARE && event->exclude_kernel &&
+           (event->config == PERF_COUNT_SW_CONTEXT_SWITCHES ||
+            event->config == PERF_COUNT_SW_CPU_MIGRATIONS);
+}
+
+static bool drop_hidden_counts(const struct counting *counting, struct measurement *run)
+{
+    bool ok = true;
+    for (size_t i = 0; ok && i < counting->counter_count; i++) {
+        struct event_count *event = &run->events[i];
+        if (is_hidden_by_mode(&counting->counters[i].attributes)) {
+            measurement_set(event, whole_count(COUNT_NOT_COUNTED, NAN));
+            ok = measurement_doubt(run, "user-mode", event->name,
+                                   "%s can be counted only with --kernel-mode.", event->name);
+        }
+    }
+    return ok;
+}
+
 static bool count_workload(void *context, struct workload *workload, struct measurement *run,
                            struct error *error)
 {
     struct counting *counting = context;
     counting->workload = workload;
-    return count_in_groups(counting, run, error);
+    return count_in_groups(counting, run, error) &&
+           (drop_hidden_counts(counting, run) || out_of_memory(error));
 }
 
 static bool needs_pmu(const struct counter_list *list)

@@ -100,7 +100,8 @@ static bool encode(struct counter *counter, const struct event_name *name,
     if (strncmp(name->base, "mem:", 4) == 0) {
         return encode_watchpoint(name->base + 4, &counter->attributes, error);
     }
-    return pfm_encode(name->base, &counter->attributes, error);
+    /* libpfm4 has modifiers of its own, such as :e for edges. */
+    return pfm_encode(name->pmu[0] ? name->base : counter->name, &counter->attributes, error);
 }
 
 bool counter_encode(struct counter *counter, const char *name, const struct host_cpu *host,
@@ -117,7 +118,9 @@ bool counter_encode(struct counter *counter, const char *name, const struct host
     attributes->read_format = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING;
     attributes->inherit = true;
     attributes->exclude_hv = true;
+    attributes->exclude_guest = true; /* Apple's PMU refuses an event without it */
     attributes->exclude_user = parsed.kernel_only;
-    attributes->exclude_kernel = parsed.user_only || !(with_kernel_mode || parsed.kernel_only);
+    with_kernel_mode |= parsed.kernel_only || parsed.both_modes;
+    attributes->exclude_kernel = parsed.user_only || !with_kernel_mode;
     return true;
 }

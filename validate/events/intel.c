@@ -4,7 +4,14 @@
 #include "validate/events/event.h"
 
 #define IN_FLIGHT "a model with no clock cannot tell a hit from a load whose line is on its way"
-#define ONE_WIDTH "it counts one vector width; the row for flops adds the widths up"
+
+#define FP_ARITH(width, pfm_name, code, flops, in_words)                             \
+    {                                                                                \
+        .name = "fp_arith_inst_retired." width, .pfm = (pfm_name), .raw = (code),    \
+        .families = FAMILY_SKYLAKE, .flags = EVENT_USUAL, .flops_each = (flops),     \
+        .meaning = "floating-point instructions of " in_words " each",               \
+        .caveat = "it counts one vector width; the row for flops adds the widths up" \
+    }
 
 static const struct event events[] = {
     {.name = "instructions",
@@ -20,7 +27,7 @@ static const struct event events[] = {
      .pfm = "CPU_CLK_UNHALTED:THREAD_P",
      .raw = 0x003c,
      .families = FAMILIES_INTEL,
-     .flags = EVENT_USUAL | EVENT_FIXED,
+     .flags = EVENT_USUAL, /* its fixed counter is usually the watchdog's */
      .meaning = "core cycles while not halted",
      .caveat = NO_CLOCK},
     {.name = "L1-dcache-loads",
@@ -224,54 +231,14 @@ static const struct event events[] = {
      .families = FAMILY_SKYLAKE,
      .quantity = {QUANTITY_LOAD_MISSES, AT_LAST},
      .meaning = "demand data reads that miss L3"},
-    {.name = "fp_arith_inst_retired.scalar_double",
-     .pfm = "FP_ARITH:SCALAR_DOUBLE",
-     .raw = 0x01c7,
-     .families = FAMILY_SKYLAKE,
-     .flags = EVENT_USUAL,
-     .flops_each = 1,
-     .meaning = "floating-point instructions of 1 flop each",
-     .caveat = ONE_WIDTH},
-    {.name = "fp_arith_inst_retired.scalar_single",
-     .pfm = "FP_ARITH:SCALAR_SINGLE",
-     .raw = 0x02c7,
-     .families = FAMILY_SKYLAKE,
-     .flags = EVENT_USUAL,
-     .flops_each = 1,
-     .meaning = "floating-point instructions of 1 flop each",
-     .caveat = ONE_WIDTH},
-    {.name = "fp_arith_inst_retired.128b_packed_double",
-     .pfm = "FP_ARITH:128B_PACKED_DOUBLE",
-     .raw = 0x04c7,
-     .families = FAMILY_SKYLAKE,
-     .flags = EVENT_USUAL,
-     .flops_each = 2,
-     .meaning = "floating-point instructions of 2 flops each",
-     .caveat = ONE_WIDTH},
-    {.name = "fp_arith_inst_retired.128b_packed_single",
-     .pfm = "FP_ARITH:128B_PACKED_SINGLE",
-     .raw = 0x08c7,
-     .families = FAMILY_SKYLAKE,
-     .flags = EVENT_USUAL,
-     .flops_each = 4,
-     .meaning = "floating-point instructions of 4 flops each",
-     .caveat = ONE_WIDTH},
-    {.name = "fp_arith_inst_retired.256b_packed_double",
-     .pfm = "FP_ARITH:256B_PACKED_DOUBLE",
-     .raw = 0x10c7,
-     .families = FAMILY_SKYLAKE,
-     .flags = EVENT_USUAL,
-     .flops_each = 4,
-     .meaning = "floating-point instructions of 4 flops each",
-     .caveat = ONE_WIDTH},
-    {.name = "fp_arith_inst_retired.256b_packed_single",
-     .pfm = "FP_ARITH:256B_PACKED_SINGLE",
-     .raw = 0x20c7,
-     .families = FAMILY_SKYLAKE,
-     .flags = EVENT_USUAL,
-     .flops_each = 8,
-     .meaning = "floating-point instructions of 8 flops each",
-     .caveat = ONE_WIDTH},
+    FP_ARITH("scalar_double", "FP_ARITH:SCALAR_DOUBLE", 0x01c7, 1, "1 flop"),
+    FP_ARITH("scalar_single", "FP_ARITH:SCALAR_SINGLE", 0x02c7, 1, "1 flop"),
+    FP_ARITH("128b_packed_double", "FP_ARITH:128B_PACKED_DOUBLE", 0x04c7, 2, "2 flops"),
+    FP_ARITH("128b_packed_single", "FP_ARITH:128B_PACKED_SINGLE", 0x08c7, 4, "4 flops"),
+    FP_ARITH("256b_packed_double", "FP_ARITH:256B_PACKED_DOUBLE", 0x10c7, 4, "4 flops"),
+    FP_ARITH("256b_packed_single", "FP_ARITH:256B_PACKED_SINGLE", 0x20c7, 8, "8 flops"),
+    FP_ARITH("512b_packed_double", NULL, 0x40c7, 8, "8 flops"),
+    FP_ARITH("512b_packed_single", NULL, 0x80c7, 16, "16 flops"),
     {.name = "cycle_activity.stalls_total",
      .pfm = "CYCLE_ACTIVITY:STALLS_TOTAL",
      .raw = 0x40004a3,

@@ -19,6 +19,7 @@ static void take_modifier(struct event_name *name, const char *modifier)
     bool kernel = strchr(modifier, 'k');
     name->user_only |= user && !kernel;
     name->kernel_only |= kernel && !user;
+    name->both_modes |= user && kernel;
 }
 
 /* "pmu/event/modifiers" */

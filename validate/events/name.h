@@ -12,6 +12,7 @@ struct event_name {
     bool efficiency_core;
     bool user_only;
     bool kernel_only;
+    bool both_modes; /* by its own modifiers, as in cycles:uk */
     bool is_raw;
     uint64_t raw;
 };

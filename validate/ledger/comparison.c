@@ -32,9 +32,8 @@ const struct ledger_row *variant_measured_row(const struct variant *variant,
 {
     for (size_t i = 0; i < variant->row_count; i++) {
         const struct ledger_row *row = &variant->rows[i];
-        if (row->event && row->event->quantity.kind == quantity.kind &&
-            row->event->quantity.level == quantity.level && !isnan(row->measured) &&
-            !event_name_parse(row->name).efficiency_core) {
+        if (row_measures_the_program(row) && row->event->quantity.kind == quantity.kind &&
+            row->event->quantity.level == quantity.level) {
             return row;
         }
     }
@@ -60,7 +59,7 @@ const struct ledger_row *variant_miss_row(const struct variant *variant, enum qu
 static bool is_same_event(const struct ledger_row *a, const struct ledger_row *b)
 {
     return a->event == b->event && (a->event || strcmp(a->name, b->name) == 0) &&
-           event_name_parse(a->name).efficiency_core == event_name_parse(b->name).efficiency_core;
+           a->efficiency_core == b->efficiency_core && a->kernel_only == b->kernel_only;
 }
 
 const struct ledger_row *variant_matching_row(const struct variant *variant,

@@ -32,6 +32,8 @@ struct ledger_row {
     const char *not_comparable;      /* the reason; then `simulated` is NAN */
     bool from_cachegrind;
     bool with_kernel_mode;
+    bool efficiency_core;
+    bool kernel_only;
     double simulated;
     struct term terms[MAX_STEPS + 1];
     size_t term_count;
@@ -90,6 +92,12 @@ const struct term *row_largest_term(const struct ledger_row *row);
 
 /* Of the measured count, with its sign. */
 double row_unexplained_share(const struct ledger_row *row);
+
+/* Whether it has a count of the work that a simulation stands for. */
+static inline bool row_measures_the_program(const struct ledger_row *row)
+{
+    return row->event && !isnan(row->measured) && !row->efficiency_core && !row->kernel_only;
+}
 
 static inline bool row_is_balanced(const struct ledger_row *row)
 {

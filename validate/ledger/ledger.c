@@ -57,17 +57,16 @@ static void add_inferred_term(struct ledger_row *row, const struct variant *vari
 
 static const char *why_never_comparable(const struct ledger_row *row)
 {
-    const struct event_name name = event_name_parse(row->name);
     if (!row->event) {
         return "no table says what this event counts on this CPU";
     }
     if (row->event->quantity.kind == QUANTITY_NONE) {
         return row->event->caveat;
     }
-    if (name.efficiency_core) {
+    if (row->efficiency_core) {
         return "it was counted on efficiency cores, whose caches are not the ones simulated";
     }
-    return name.kernel_only ? "it counts only the operating system's work" : NULL;
+    return row->kernel_only ? "it counts only the operating system's work" : NULL;
 }
 
 static const char *why_not_simulated(const struct ledger_row *row, const struct variant *variant)
@@ -124,17 +123,30 @@ static bool add_row(const struct comparison *comparison, struct variant *variant
         return false;
     }
     const struct event_name parsed = event_name_parse(name);
+    const struct measurement *run = variant->measured;
     struct ledger_row *row = &variant->rows[variant->row_count++];
     *row = (struct ledger_row){
         .name = name,
         .event = event_find(comparison->family, &parsed),
         .count = count,
-        .with_kernel_mode = variant->measured && !variant->measured->user_only && !parsed.user_only,
+        .with_kernel_mode = parsed.both_modes || (run && !run->user_only && !parsed.user_only),
+        .efficiency_core = count && count->efficiency_core,
+        .kernel_only = parsed.kernel_only,
         .simulated = NAN,
         .measured = measured,
         .unexplained = NAN,
     };
     balance(row, comparison, variant);
+    return true;
+}
+
+static bool is_first_of_its_event(const struct variant *variant, const struct ledger_row *row)
+{
+    for (const struct ledger_row *other = variant->rows; other < row; other++) {
+        if (other->event == row->event && row_measures_the_program(other)) {
+            return false;
+        }
+    }
     return true;
 }
 
@@ -145,7 +157,8 @@ static bool add_flops_row(const struct comparison *comparison, struct variant *v
     bool any = false;
     for (size_t i = 0; i < variant->row_count; i++) {
         const struct ledger_row *row = &variant->rows[i];
-        if (row->event && row->event->flops_each) {
+        if (row->event && row->event->flops_each && !row->efficiency_core && !row->kernel_only &&
+            is_first_of_its_event(variant, row)) {
             flops += row->measured * row->event->flops_each;
             any = true;
         }

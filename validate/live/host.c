@@ -50,7 +50,7 @@ static void read_cpu_list(const char *text, cpu_set_t *cpus)
     }
 }
 
-/* The watchdog holds a counter without saying so. On Intel that is a fixed one. */
+/* The watchdog holds a counter without saying so. On Intel that is not a general one. */
 static unsigned general_counters(const char *root, enum cpu_family family)
 {
     if (family & FAMILIES_ZEN) {

@@ -2,6 +2,7 @@
 #include "validate/live/workload.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     MOST_BALLAST = 256 << 20,
@@ -15,12 +16,13 @@ struct native_kernel {
     size_t ballast_bytes;
 };
 
+/* The ballast is only read, so that the kernel does not have to write it back. */
 static void prepare(struct workload *workload)
 {
     const struct native_kernel *kernel = (struct native_kernel *)workload;
-    volatile unsigned char *ballast = kernel->ballast;
+    const volatile unsigned char *ballast = kernel->ballast;
     for (size_t i = 0; i < kernel->ballast_bytes; i += SMALLEST_LINE) {
-        ballast[i] += 1;
+        (void)ballast[i];
     }
 }
 
@@ -50,8 +52,9 @@ struct workload *kernel_workload(const struct kernel_spec *kernel, const struct 
     made->workload = (struct workload){.prepare = prepare, .run = run, .finish = finish};
     made->ballast_bytes =
         MIN_OF(2 * machine->levels[machine_last_level(machine)].size, MOST_BALLAST);
-    made->ballast = calloc(made->ballast_bytes, 1);
+    made->ballast = malloc(made->ballast_bytes);
     if (made->ballast || out_of_memory(error)) {
+        memset(made->ballast, 1, made->ballast_bytes); /* untouched pages would all be one */
         made->native = kernel_native_prepare(kernel, machine->page >= HUGE_PAGE, error);
     }
     if (!made->native) {

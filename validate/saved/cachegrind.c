@@ -83,7 +83,17 @@ static bool add_totals(struct cachegrind_reader *reader)
         return FAIL(reading->error,
                     "no 'summary:' line follows these events; the file is cut short");
     }
+    const bool is_wrapped = isdigit((unsigned char)*reading_next_line(reading));
+    const bool may_be_cut = reading_ends_in(reading, reading->at) && !strstr(text, "TOTALS");
     for (size_t i = 0; i < reader->names.count; i++) {
+        if (may_be_cut && !*text) {
+            return FAIL(reading->error, "the file ends before the count of %s; it is cut short",
+                        reader->names.cell[i]);
+        }
+        if (is_wrapped && !*text) {
+            return FAIL(reading->error,
+                        "these totals seem to go on in the next line; join the two");
+        }
         char word[64];
         double value = 0;
         size_t length = strcspn(text, " \t");
@@ -96,7 +106,7 @@ static bool add_totals(struct cachegrind_reader *reader)
         text = *text == '(' && strchr(text, ')') ? skip_spaces(strchr(text, ')') + 1) : text;
     }
     reading->at = line;
-    return true;
+    return !may_be_cut || reading_doubt_end(reading);
 }
 
 static bool close_output_file(struct cachegrind_reader *reader)
@@ -135,6 +145,15 @@ static bool read_names(struct cachegrind_reader *reader, const char *text)
     return cells_split(&reader->names, text, BY_WORDS, reader->reading->error);
 }
 
+/* Callgrind prints them first and last. The last are better, if they are whole. */
+static void note_totals(struct cachegrind_reader *reader, const char *text)
+{
+    if (!reader->totals || !reading_ends_in(reader->reading, reader->reading->at)) {
+        reader->totals = text;
+        reader->totals_line = reader->reading->at;
+    }
+}
+
 struct summary_line {
     const char *label; /* in lower case, without spaces */
     const char *total;
@@ -166,13 +185,26 @@ static const struct summary_line *find_summary_line(const char *line, const char
     return NULL;
 }
 
+/* A total that ends the file may be the start of a longer one, and is if it lacks the split that
+ * the other totals have. */
+static bool check_end(struct reading *reading, const struct summary_line *kind)
+{
+    if (!reading_ends_in(reading, reading->at)) {
+        return true;
+    }
+    if (kind->first && measurement_find(reading_last_run(reading), "Dr")) {
+        return FAIL(reading->error, "the file ends in the middle of this line; it is cut short");
+    }
+    return reading_doubt_end(reading);
+}
+
 /* "8,177,337,186 (1,626,402,679 rd + 6,550,934,507 wr)", which a mail program may have wrapped. */
 static bool read_summary_line(struct cachegrind_reader *reader, const struct summary_line *kind,
                               const char *values)
 {
     struct reading *reading = reader->reading;
     char text[256];
-    const char *next = reading->at + 1 < reading->line_count ? reading->lines[reading->at + 1] : "";
+    const char *next = reading_next_line(reading);
     bool wrapped = kind->first && !strchr(values, ')') && strchr(next, ')') && !strchr(next, ':');
     snprintf(text, sizeof text, "%s %s", values, wrapped ? next : "");
     const char *bracket = kind->first ? strchr(text, '(') : NULL;
@@ -187,7 +219,7 @@ static bool read_summary_line(struct cachegrind_reader *reader, const struct sum
         return false;
     }
     if (!bracket) {
-        return add_count(reader, kind->total, total);
+        return add_count(reader, kind->total, total) && check_end(reading, kind);
     }
     if (!plus || !read_whole(reading, skip_spaces(bracket + 1), &first) ||
         !read_whole(reading, skip_spaces(plus + 1), &second) ||
@@ -226,8 +258,7 @@ static bool read_line(struct cachegrind_reader *reader, const char *line)
     }
     if ((rest = after_prefix(line, "summary:")) || (rest = after_prefix(line, "totals:")) ||
         (rest = strstr(line, " PROGRAM TOTALS") ? line : NULL)) {
-        reader->totals = rest;
-        reader->totals_line = reader->reading->at;
+        note_totals(reader, rest);
         return true;
     }
     const struct summary_line *kind = find_summary_line(line, &rest);

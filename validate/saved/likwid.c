@@ -153,6 +153,18 @@ static bool read_event(struct likwid_reader *reader, bool is_statistics)
     return true;
 }
 
+static bool check_end(struct reading *reading, const char *row)
+{
+    const char *next = reading_next_line(reading);
+    const bool is_cut =
+        reading_ends_in(reading, reading->at) && isdigit((unsigned char)row[strlen(row) - 1]);
+    const bool is_wrapped = isdigit((unsigned char)*next) && strchr(next, '|');
+    if (*row == '|' && (is_cut || is_wrapped)) {
+        return FAIL(reading->error, "this row is cut short, or goes on in the next line");
+    }
+    return !is_cut || reading_doubt_end(reading);
+}
+
 static bool read_line(struct likwid_reader *reader, const char *line)
 {
     struct cells *row = &reader->row;
@@ -175,7 +187,7 @@ static bool read_line(struct likwid_reader *reader, const char *line)
     bool under_heading = reader->heading.count && isupper((unsigned char)*cell_at(row, 1)) &&
                          !strchr(row->cell[1], ' ');
     if (row->count >= 3 && (under_heading || is_counter(row->cell[1]))) {
-        return read_event(reader, is_statistics);
+        return read_event(reader, is_statistics) && check_end(reader->reading, line);
     }
     reader->heading.count = *line ? 0 : reader->heading.count;
     return true;

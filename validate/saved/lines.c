@@ -9,6 +9,27 @@ enum {
     MAX_LINE_BYTES = 1 << 17
 };
 
+static size_t span_between(const char *text, char least, char most)
+{
+    size_t length = 0;
+    while (text[length] >= least && text[length] <= most) {
+        length++;
+    }
+    return length;
+}
+
+/* A terminal's escape sequence, as ECMA-48 lays them out: a colour, a window's title, ... */
+static size_t escape_length(const char *text)
+{
+    if (text[1] == ']') {
+        size_t length = 2 + strcspn(text + 2, "\a\033\n");
+        return length + (text[length] == '\a');
+    }
+    size_t length = text[1] == '[' ? 2 + span_between(text + 2, ' ', '?')
+                                   : 1 + span_between(text + 1, ' ', '/');
+    return length + (isgraph((unsigned char)text[length]) != 0);
+}
+
 /* The length of what stands at `text` for a plainer character, or for none. */
 static size_t ornament_length(const char *text, char *plain)
 {
@@ -16,16 +37,15 @@ static size_t ornament_length(const char *text, char *plain)
         const char *text;
         char plain;
     } ornaments[] = {
-        {"\ufeff", 0},   {"\u200b", 0},    {"\u00a0", ' '},  {"\u202f", ' '}, {"\u2009", ' '},
-        {"\u2007", ' '}, {"\u2019", '\''}, {"\u2018", '\''}, {"\u201c", '"'}, {"\u201d", '"'},
-        {"\u2010", '-'}, {"\u2011", '-'},  {"\u2013", '-'},  {"\u2212", '-'}, {"\u2502", '|'},
-        {"\r\n", '\n'},  {"\r", '\n'},     {"&lt;", '<'},    {"&gt;", '>'},   {"**", 0},
-        {"`", 0},
+        {"\ufeff", 0},   {"\u200b", 0},    {"\u00a0", ' '},  {"\u202f", ' '},  {"\u2009", ' '},
+        {"\u2007", ' '}, {"\u2019", '\''}, {"\u2018", '\''}, {"\u201c", '"'},  {"\u201d", '"'},
+        {"\u2010", '-'}, {"\u2011", '-'},  {"\u2013", '-'},  {"\u2212", '-'},  {"\u2502", '|'},
+        {"\u2002", ' '}, {"\u2003", ' '},  {"&nbsp;", ' '},  {"\r\r\n", '\n'}, {"\r\n", '\n'},
+        {"\r", '\n'},    {"&lt;", '<'},    {"&gt;", '>'},    {"**", 0},        {"`", 0},
     };
     *plain = 0;
-    if (text[0] == '\033' && text[1] == '[') {
-        size_t length = 2 + strspn(text + 2, "0123456789;");
-        return length + (text[length] != '\0');
+    if (*text == '\033') {
+        return escape_length(text);
     }
     for (size_t i = 0; i < COUNT_OF(ornaments); i++) {
         const char *ornament = ornaments[i].text;
@@ -78,6 +98,38 @@ static char *bare_line(char *line)
     return line;
 }
 
+/* What follows the margin in this line, with any numbers in place of the margin's; or NULL. */
+static char *after_margin(char *line, const char *margin, const char *margin_end)
+{
+    while (margin < margin_end) {
+        if (isdigit((unsigned char)*margin) && isdigit((unsigned char)*line)) {
+            margin += strspn(margin, DIGITS);
+            line += strspn(line, DIGITS);
+        } else if (*margin++ != *line++) {
+            return NULL;
+        }
+    }
+    return line;
+}
+
+/* A log or a comment puts the same thing before every line: a time stamp, a rank, "//". perf's
+ * heading shows what that is, and the empty line that follows it confirms it. */
+static void remove_margin(struct reading *reading, size_t heading)
+{
+    const char *margin = reading->lines[heading];
+    const char *end = strcasestr(margin, PERF_HEADING);
+    while (end && end > margin && isspace((unsigned char)end[-1])) {
+        end--;
+    }
+    for (size_t i = heading + 1; end && end > margin && i < reading->line_count; i++) {
+        char *rest = after_margin(reading->lines[i], margin, end);
+        if (!rest || (i == heading + 1 && *rest)) {
+            return;
+        }
+        reading->lines[i] = rest + strspn(rest, " \t");
+    }
+}
+
 bool split_lines(struct reading *reading, char *text)
 {
     size_t capacity = 0;
@@ -88,6 +140,9 @@ bool split_lines(struct reading *reading, char *text)
             return out_of_memory(reading->error);
         }
         reading->lines[reading->line_count++] = bare_line(strsep(&text, "\n"));
+    }
+    for (size_t i = 0; i < reading->line_count; i++) {
+        remove_margin(reading, i);
     }
     return true;
 }

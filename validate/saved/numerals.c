@@ -46,11 +46,11 @@ double multiplier_at(const char *text, size_t *length)
 {
     static const struct {
         double factor;
-        const char *words[7];
+        const char *words[9];
     } multipliers[] = {
-        {1e3, {"k", "thousand", "thousands", "1e3"}},
-        {1e6, {"m", "mn", "mio", "million", "millions", "1e6"}},
-        {1e9, {"b", "bn", "g", "billion", "billions", "1e9"}},
+        {1e3, {"k", "thousand", "thousands", "1e3", "10^3", "10\u00b3"}},
+        {1e6, {"m", "mn", "mio", "million", "millions", "1e6", "10^6", "10\u2076"}},
+        {1e9, {"b", "bn", "g", "billion", "billions", "1e9", "10^9", "10\u2079"}},
         {1e12, {"t", "trillion", "trillions", "1e12"}},
     };
     for (size_t i = 0; i < COUNT_OF(multipliers); i++) {

@@ -1,13 +1,10 @@
 /* Gathers perf's counts into runs. */
 #include "validate/saved/perf.h"
 
-#include "validate/events/event.h"
-
+#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-#define HEADING "Performance counter stats"
 
 struct perf_reader {
     struct reading *reading;
@@ -15,7 +12,8 @@ struct perf_reader {
     bool file_has_headings;
     bool in_run; /* the report's last run is still taking counts */
     bool under_heading;
-    bool after_gap; /* other text has come since the last count */
+    bool after_gap;        /* other text has come since the last count */
+    bool has_unread_count; /* one warning is enough for a run */
     double last_time;
     const char *title; /* the last line of other text */
     struct event_count *last_event;
@@ -24,6 +22,7 @@ struct perf_reader {
 static struct measurement *start_run(struct perf_reader *reader)
 {
     reader->in_run = true;
+    reader->has_unread_count = false;
     reader->last_time = NAN;
     reader->last_event = NULL;
     return reading_start_run(reader->reading, TOOL_PERF);
@@ -158,11 +157,39 @@ static bool read_footer(struct perf_reader *reader, const char **text)
     return true;
 }
 
+/* "TopdownL1 (cpu_atom)  # ..." and "(software)  # ..." start metrics of events that are not shown.
+ */
+static bool starts_a_metric_group(const char *text)
+{
+    return strstr(text, "Topdown") ||
+           (text[0] == '(' && isalpha((unsigned char)text[1]) && strchr(text, '#'));
+}
+
+static bool is_among_counts(const struct perf_reader *reader)
+{
+    return reader->last_event ||
+           (reader->under_heading && reading_last_run(reader->reading)->event_count == 0);
+}
+
+static bool doubt_unread_count(struct perf_reader *reader, const char *text)
+{
+    struct reading *reading = reader->reading;
+    if (!is_among_counts(reader) || reader->has_unread_count || !perf_hides_count(text)) {
+        return true;
+    }
+    reader->has_unread_count = true;
+    return measurement_doubt(reading_last_run(reading), "unread-line", NULL,
+                             "Line %zu seems to hold a count, but it is not as perf prints one and "
+                             "was left out: %.80s",
+                             reading->at + 1, text) ||
+           out_of_memory(reading->error);
+}
+
 /* A second metric, or the end of a wrapped line, has remarks on the count before it. */
 static bool read_other_text(struct perf_reader *reader, const char *text)
 {
     struct event_count *event = reader->last_event;
-    if (event && strchr(text, '%') && strchr(text, '(')) {
+    if (event && strchr(text, '%') && strchr(text, '(') && !starts_a_metric_group(text)) {
         struct perf_count count = no_count();
         const char *brackets = strchr(text, '(');
         if (!perf_read_remarks(reader->reading, brackets, strlen(brackets), &count)) {
@@ -203,7 +230,7 @@ static bool read_for_people(struct perf_reader *reader, const char *text)
             return false;
         }
         if (!count.name[0]) {
-            return read_other_text(reader, start);
+            return doubt_unread_count(reader, start) && read_other_text(reader, start);
         }
         if (!add_count(reader, &count)) {
             return false;
@@ -212,17 +239,31 @@ static bool read_for_people(struct perf_reader *reader, const char *text)
     return true;
 }
 
+/* "1 234" or "1,234," at the end of one line, and "567 cycles" at the start of the next. */
+static bool splits_a_number(const char *line, const char *next)
+{
+    const char *space = strrchr(line, ' ');
+    const char *last = space ? space + 1 : line;
+    const char *rest = last + number_length(last);
+    const bool may_go_on = *rest ? strchr(".,'", *rest) && !rest[1] : strlen(last) <= 3;
+    const bool is_metric = space && space > line && space[-1] == '#';
+    return rest > last && may_go_on && !is_metric && strspn(skip_spaces(next), DIGITS) == 3;
+}
+
 /* Joins a number that is alone on its line to a next line that starts with an event's name. */
 static bool read_broken_line(struct perf_reader *reader, const char *line, bool *taken)
 {
     struct reading *reading = reader->reading;
     *taken = false;
-    if (!*line || line[amount_length(line)] || reading->at + 1 == reading->line_count ||
-        !(reader->under_heading || reader->last_event)) {
+    if (reader->under_heading && splits_a_number(line, reading_next_line(reading))) {
+        return FAIL(reading->error,
+                    "a line break seems to split a number; join this line and the next");
+    }
+    if (!*line || line[amount_length(line)] || !(reader->under_heading || reader->last_event)) {
         return true;
     }
     char joined[512];
-    snprintf(joined, sizeof joined, "%s  %s", line, reading->lines[reading->at + 1]);
+    snprintf(joined, sizeof joined, "%s  %s", line, reading_next_line(reading));
     const char *text = joined;
     struct perf_count count = no_count();
     if (!perf_read_plain(reading, &text, PERF_NO_HEADINGS, &count)) {
@@ -236,7 +277,7 @@ static bool read_broken_line(struct perf_reader *reader, const char *line, bool 
 static bool read_line(struct perf_reader *reader, const char *line)
 {
     struct reading *reading = reader->reading;
-    const char *heading = strcasestr(line, HEADING);
+    const char *heading = strcasestr(line, PERF_HEADING);
     if (heading) {
         return read_heading(reader, &heading) && (!*heading || read_for_people(reader, heading));
     }
@@ -260,54 +301,26 @@ static bool read_line(struct perf_reader *reader, const char *line)
     return count.name[0] ? add_count(reader, &count) : read_for_people(reader, line);
 }
 
-/* With -I and --summary, perf ends by printing the totals of the intervals again. */
-static bool repeats_the_totals(const struct measurement *intervals, const struct measurement *run)
+/* A count stands before its name, so a cut cannot shorten it; but it can shorten a sum. */
+static bool check_end(const struct perf_reader *reader)
 {
-    if (intervals->tool != TOOL_PERF || run->event_count == 0 ||
-        intervals->event_count != run->event_count || isnan(intervals->events[0].parts[0].time) ||
-        !isnan(run->events[0].parts[0].time)) {
-        return false;
-    }
-    for (size_t i = 0; i < run->event_count; i++) {
-        const struct event_count *summed = &intervals->events[i];
-        double difference = fabs(summed->value - run->events[i].value);
-        if (strcmp(summed->name, run->events[i].name) != 0 ||
-            (!summed->unit[0] && difference > 0.05 * summed->value)) {
-            return false;
-        }
-    }
-    return true;
-}
-
-static void fold_summaries(struct saved_report *report)
-{
-    for (size_t i = 1; i < report->run_count; i++) {
-        struct measurement *intervals = &report->runs[i - 1];
-        struct measurement *summary = &report->runs[i];
-        if (repeats_the_totals(intervals, summary)) {
-            intervals->command = summary->command;
-            intervals->system_wide = summary->system_wide;
-            intervals->user_seconds = summary->user_seconds;
-            intervals->system_seconds = summary->system_seconds;
-            summary->command = NULL;
-            measurement_free(summary);
-        }
-    }
+    struct reading *reading = reader->reading;
+    const struct measurement *run = reader->in_run ? reading_last_run(reading) : NULL;
+    const bool ends_in_a_line = *reading->lines[reading->line_count - 1];
+    return !(ends_in_a_line && run && run->event_count > 0 && event_is_split(&run->events[0])) ||
+           reading_doubt_end(reading);
 }
 
 bool read_perf(struct reading *reading)
 {
     struct perf_reader reader = {.reading = reading};
     for (size_t i = 0; i < reading->line_count; i++) {
-        reader.file_has_headings |= strcasestr(reading->lines[i], HEADING) != NULL;
+        reader.file_has_headings |= strcasestr(reading->lines[i], PERF_HEADING) != NULL;
     }
     bool ok = true;
     for (reading->at = 0; ok && reading->at < reading->line_count; reading->at += ok) {
         ok = read_line(&reader, skip_spaces(reading->lines[reading->at]));
     }
     cells_free(&reader.fields);
-    if (ok) {
-        fold_summaries(reading->report);
-    }
-    return ok;
+    return ok && check_end(&reader) && perf_tidy_runs(reading);
 }

@@ -30,6 +30,12 @@ bool perf_read_separated(struct reading *reading, const char *line, struct cells
 /* Moves reading->at on to the last line of the object. */
 bool perf_read_json(struct reading *reading, struct perf_count *count);
 
+/* Whether a known event's count stands somewhere in a line that is not laid out as one. */
+bool perf_hides_count(const char *text);
+
+/* Joins each summary to its intervals, fills in missing times and tells kinds of core apart. */
+bool perf_tidy_runs(struct reading *reading);
+
 /* The comment, "( +- 1.2% )" and "(30.7%)" among the first `length` bytes. */
 bool perf_read_remarks(struct reading *reading, const char *text, size_t length,
                        struct perf_count *count);

@@ -14,7 +14,7 @@ struct member {
     char text[MAX_EVENT_NAME];
 };
 
-/* The member's value without its quotes; "" if there is none. */
+/* The member's value without its quotes; "" if there is none, or it is cut short. */
 static struct member member_of(const char *object, const char *key)
 {
     struct member member = {""};
@@ -24,9 +24,9 @@ static struct member member_of(const char *object, const char *key)
     const char *value = found ? after_prefix(skip_spaces(found + strlen(quoted)), ":") : NULL;
     if (value) {
         bool is_string = *value == '"';
-        const char *end = is_string ? strchrnul(value + 1, '"') : value + number_length(value);
+        const char *end = is_string ? strchr(value + 1, '"') : value + number_length(value);
         size_t length = 0;
-        for (value += is_string; value < end && length + 1 < sizeof member.text; value++) {
+        for (value += is_string; end && value < end && length + 1 < sizeof member.text; value++) {
             member.text[length] = *value;
             length += *value != '\\';
         }

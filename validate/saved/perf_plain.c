@@ -1,6 +1,5 @@
 /* perf stat's lines for people:
  *     [time] [place [size]] value [unit] event [cgroup] [# comment] [( +- x% )] [(x%)] */
-#include "validate/events/event.h"
 #include "validate/saved/perf.h"
 
 #include <ctype.h>
@@ -8,6 +7,10 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+
+enum {
+    LONGEST_THREAD_NAME = 16
+};
 
 static size_t word_length(const char *text)
 {
@@ -33,7 +36,8 @@ bool perf_is_place(const char *word, size_t length, bool *size_follows)
         stem--;
     }
     bool is_cpu = stem == 3 && strncmp(word, "CPU", 3) == 0;
-    bool is_thread = stem > 1 && word[stem - 1] == '-' && !isdigit((unsigned char)word[0]);
+    bool is_thread = stem > 1 && word[stem - 1] == '-' &&
+                     (!isdigit((unsigned char)word[0]) || strspn(word, DIGITS "-.,:eET") < stem);
     *size_follows = (word[0] == 'S' || word[0] == 'N') && isdigit((unsigned char)word[1]) &&
                     strspn(word, "SNDCLI-" DIGITS) >= length;
     return stem < length && (is_cpu || is_thread || *size_follows);
@@ -55,6 +59,8 @@ bool perf_read_metric(struct reading *reading, const char *value, const char *un
 {
     bool is_share = after_prefix(unit + strspn(unit, "% "), "of all") || *unit == '%';
     bool is_ipc = after_prefix(unit, "insn") || after_prefix(unit, "IPC");
+    /* A share beside the instructions is of something else, such as the pipeline's slots. */
+    is_share = is_share && !event_name_in(event_name_parse(count->name).base, "instructions");
     if (!number_length(value) || !(is_share || is_ipc)) {
         return true;
     }
@@ -104,11 +110,30 @@ bool perf_read_remarks(struct reading *reading, const char *text, size_t length,
 struct layout {
     const char *time;
     const char *place;
+    size_t place_length;
     const char *value;
     const char *unit;
     char name[MAX_EVENT_NAME];
     const char *remarks;
 };
+
+/* The length of the place that the text starts with, or 0. A thread's name may have spaces. */
+static size_t place_length(const char *text, bool *size_follows)
+{
+    if (perf_is_place(text, word_length(text), size_follows)) {
+        return word_length(text);
+    }
+    *size_follows = false;
+    const char *word = isalpha((unsigned char)*text) ? next_word(text) : "";
+    for (; *word && word - text < LONGEST_THREAD_NAME; word = next_word(word)) {
+        bool is_group;
+        if (perf_is_place(word, word_length(word), &is_group) && !is_group &&
+            memchr(word, '-', word_length(word))) {
+            return word - text + word_length(word);
+        }
+    }
+    return 0;
+}
 
 static const char *lay_out_origin(const char *text, struct layout *layout)
 {
@@ -117,11 +142,12 @@ static const char *lay_out_origin(const char *text, struct layout *layout)
         layout->time = text;
         text = next_word(text);
     }
-    if (perf_is_place(text, word_length(text), &size_follows)) {
+    layout->place_length = place_length(text, &size_follows);
+    if (layout->place_length > 0) {
         layout->place = text;
-        text = size_follows ? next_word(next_word(text)) : next_word(text);
+        text = skip_spaces(text + layout->place_length);
     }
-    return text;
+    return layout->place && size_follows ? next_word(text) : text;
 }
 
 static bool lay_out_name(const char *text, struct layout *layout)
@@ -169,6 +195,31 @@ static const char *next_count(const char *remarks)
     return word;
 }
 
+static bool has_event_field(const char *text)
+{
+    while ((text = strpbrk(text, ",;"))) {
+        char field[MAX_EVENT_NAME];
+        text++;
+        snprintf(field, sizeof field, "%.*s", (int)strcspn(text, ",;"), text);
+        if (event_is_known(field)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool perf_hides_count(const char *text)
+{
+    if (isdigit((unsigned char)*text) && has_event_field(text)) {
+        return true;
+    }
+    struct layout layout = {0};
+    if (lay_out_name(text, &layout) && strchr(layout.name, '-') && event_is_known(layout.name)) {
+        return true; /* its value was on the line before */
+    }
+    return lay_out(next_count(text), &layout) && event_is_known(layout.name);
+}
+
 /* With -x' ', the time for which the event ran and its share follow the name. */
 static bool is_running_time(const char *text)
 {
@@ -183,6 +234,12 @@ static bool is_remark(const char *text, const char *end)
     return text >= end || strchr("#([", *text) || is_running_time(text);
 }
 
+/* "<-- look at this", "// before": not perf's, and not the rest of a sentence either. */
+static bool is_annotation(const char *text)
+{
+    return strchr("<!", *text) || after_prefix(text, "//") || after_prefix(text, "\u2190");
+}
+
 static bool is_a_count(const struct layout *layout, const char *end, enum perf_context context)
 {
     bool known = event_is_known(layout->name) && strcasecmp(layout->name, "time") != 0;
@@ -191,7 +248,12 @@ static bool is_a_count(const struct layout *layout, const char *end, enum perf_c
                   *layout->value == '<' || layout->name[strlen(layout->name) - 1] == '/';
     bool has_cgroup = (context == PERF_UNDER_HEADING || layout->time) &&
                       (known || like_a_vendors) && is_remark(next_word(layout->remarks), end);
-    if (!is_remark(layout->remarks, end) && !has_cgroup) {
+    bool has_spaced_place = layout->place && layout->place_length > word_length(layout->place);
+    if (has_spaced_place && context != PERF_UNDER_HEADING && !layout->time) {
+        return false;
+    }
+    if (!is_remark(layout->remarks, end) && !has_cgroup &&
+        !(known && is_annotation(layout->remarks))) {
         return false;
     }
     if (context == PERF_OUTSIDE) {
@@ -253,8 +315,8 @@ bool perf_read_plain(struct reading *reading, const char **text, enum perf_conte
                  layout.unit);
     }
     if (layout.place) {
-        snprintf(count->part.place, sizeof count->part.place, "%.*s",
-                 (int)word_length(layout.place), layout.place);
+        snprintf(count->part.place, sizeof count->part.place, "%.*s", (int)layout.place_length,
+                 layout.place);
     }
     count->part.time = layout.time ? strtod(layout.time, NULL) : NAN;
     return read_value(reading, &layout, count) &&

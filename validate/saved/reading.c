@@ -21,6 +21,14 @@ struct measurement *reading_start_run(struct reading *reading, enum tool tool)
     return reading_last_run(reading);
 }
 
+bool reading_doubt_end(struct reading *reading)
+{
+    return measurement_doubt(reading_last_run(reading), "cut-short", NULL,
+                             "The file ends in the middle of a line. If it is cut short, the last "
+                             "count or sum is too small.") ||
+           out_of_memory(reading->error);
+}
+
 bool reading_keep(struct reading *reading, char **text, const char *from, size_t length)
 {
     free(*text);

@@ -6,6 +6,12 @@
 #include "validate/saved/numerals.h"
 #include "validate/saved/saved.h"
 
+enum {
+    MAX_TABLE_LINES = 20000
+};
+
+#define PERF_HEADING "Performance counter stats"
+
 struct reading {
     struct saved_report *report;
     char **lines; /* trimmed, and rid of mail quoting, colours and unusual spaces */
@@ -30,6 +36,21 @@ static inline struct measurement *reading_last_run(const struct reading *reading
 {
     return &reading->report->runs[reading->report->run_count - 1];
 }
+
+/* Whether the text ends in the middle of this line, with no line break. */
+static inline bool reading_ends_in(const struct reading *reading, size_t line)
+{
+    return line + 1 == reading->line_count;
+}
+
+/* "" after the last. */
+static inline const char *reading_next_line(const struct reading *reading)
+{
+    return reading->at + 1 < reading->line_count ? reading->lines[reading->at + 1] : "";
+}
+
+/* Warns that the last run may have lost digits or parts with the end of the file. */
+bool reading_doubt_end(struct reading *reading);
 
 /* Replaces *text with a copy of at most `length` bytes. */
 bool reading_keep(struct reading *reading, char **text, const char *from, size_t length);

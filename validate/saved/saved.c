@@ -42,7 +42,7 @@ static const char *why_nothing_was_found(const struct reading *reading)
         {"# Samples:", "this is the output of perf report, which holds samples and not counts; "
                        "measure with perf stat -d -o FILE PROGRAM"},
         {"perf_event_paranoid", "perf was refused access to the counters, so it printed no counts"},
-        {"Performance counter stats", "perf's heading is here, but no counts follow it"},
+        {PERF_HEADING, "perf's heading is here, but no counts follow it"},
         {"Cachegrind,", "cachegrind's heading is here, but not the summary that it prints last"},
     };
     for (size_t i = 0; i < COUNT_OF(causes); i++) {
@@ -51,6 +51,10 @@ static const char *why_nothing_was_found(const struct reading *reading)
                 return causes[i][1];
             }
         }
+    }
+    if (reading->line_count > MAX_TABLE_LINES) {
+        return "no report of perf stat, likwid-perfctr or cachegrind found, and the file has too "
+               "many lines for a table";
     }
     return "no counts found; expected the output of perf stat (which goes to standard error), "
            "likwid-perfctr or cachegrind, or a table with lines such as "

@@ -13,8 +13,9 @@ static void join_words(struct cells *row)
     size_t kept = 1;
     for (size_t i = 1; i < row->count; i++) {
         char *last = row->cell[kept - 1];
-        bool is_unit = event_name_in(row->cell[i], "s sec seconds ms msec us ns min");
-        if ((is_word(last) && is_word(row->cell[i])) || (table_is_value(last) && is_unit)) {
+        /* The number after a plus-minus sign must not pass for another variant's. */
+        bool goes_on = seconds_in(row->cell[i]) > 0 || event_name_in(row->cell[i], "\u00b1 +- +/-");
+        if ((is_word(last) && is_word(row->cell[i])) || (table_is_value(last) && goes_on)) {
             char *end = last + strlen(last);
             *end = ' ';
             memmove(end + 1, row->cell[i], strlen(row->cell[i]) + 1);
@@ -128,10 +129,14 @@ static bool fits_next_row(struct table *table, bool *fits)
 static void note_other_text(struct table *table, const char *line)
 {
     struct table_field probe = {.kind = FIELD_EVENT};
+    struct table_field time_probe = {.kind = FIELD_ELAPSED};
     table_field_take_unit(&probe, line);
+    table_field_take_unit(&time_probe, line);
     line += strspn(line, "#/=-* \t");
     if (probe.unit[0] && probe.unit[0] != '%' && strlen(probe.unit) > 1) {
         table->scale = line;
+    } else if (time_probe.unit[0] && strcasestr(line, "time")) {
+        table->time_scale = line;
     } else if (*line) {
         table->title = strlen(line) <= 40 ? line : NULL;
     }

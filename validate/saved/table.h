@@ -1,5 +1,5 @@
-/* The state of reading a table. table.c finds the headings and rows, and table_rows.c reads a row.
- */
+/* The state of reading a table. table.c finds the headings and the rows; the functions at the end
+ * do the rest. */
 #ifndef VALIDATE_SAVED_TABLE_H
 #define VALIDATE_SAVED_TABLE_H
 
@@ -7,7 +7,6 @@
 #include "validate/saved/table_cell.h"
 
 enum {
-    MAX_TABLE_LINES = 20000,
     MAX_TABLE_COLUMNS = 256,
     NOWHERE = MAX_CELLS
 };
@@ -19,8 +18,9 @@ struct table {
     struct cells heading;
     struct cells units;
     bool events_across;
-    const char *scale; /* a line such as "Counts in billions" */
-    const char *title; /* the last line of other text */
+    const char *scale;      /* a line such as "Counts in billions" */
+    const char *time_scale; /* or "Times in ms" */
+    const char *title;      /* the last line of other text */
     bool after_gap;
     size_t first_run; /* of the present block of rows */
     size_t width;     /* values in each of its rows; 0 before the first */
@@ -54,5 +54,9 @@ static inline bool is_word(const char *cell)
 
 bool read_variant_row(struct table *table);
 bool read_event_row(struct table *table, size_t name_at);
+
+/* Works out the events that were given only as a rate, and moves cachegrind's to runs of their own.
+ */
+bool table_finish(struct reading *reading);
 
 #endif

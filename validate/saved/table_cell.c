@@ -1,120 +1,8 @@
 #include "validate/saved/table_cell.h"
 
-#include "trace/base/grow.h"
-#include "validate/events/event.h"
-
 #include <ctype.h>
 #include <stdio.h>
 #include <string.h>
-#include <strings.h>
-
-/* Seconds in the unit; 0 if it is not a unit of time. */
-static double time_unit(const char *unit)
-{
-    static const struct {
-        const char *words;
-        double seconds;
-    } units[] = {
-        {"s sec secs second seconds", 1},
-        {"ms msec milliseconds", 1e-3},
-        {"us \u00b5s microseconds", 1e-6},
-        {"ns nanoseconds", 1e-9},
-        {"min minutes", 60},
-    };
-    for (size_t i = 0; i < COUNT_OF(units); i++) {
-        if (event_name_in(unit, units[i].words)) {
-            return units[i].seconds;
-        }
-    }
-    return 0;
-}
-
-static double multiplier(const char *unit)
-{
-    size_t length;
-    double factor = multiplier_at(unit, &length);
-    return factor > 0 && unit[length] == '\0' ? factor : 0;
-}
-
-void table_field_take_unit(struct table_field *field, const char *cell)
-{
-    const char *start = strpbrk(cell, "([");
-    const char *in = strcasestr(cell, "in ");
-    start = start ? start + 1 : cell;
-    start = in && (in == cell || !isalnum((unsigned char)in[-1])) ? in + 3 : start;
-    start = after_prefix(start, "units of") ? after_prefix(start, "units of") : start;
-    start += *start == 'x' && isdigit((unsigned char)start[1]);
-    char unit[sizeof field->unit];
-    snprintf(unit, sizeof unit, "%.*s", (int)strcspn(start, ")].,;:"), start);
-    bool is_time = field->kind >= FIELD_ELAPSED || strstr(field->name, "-clock");
-    /* A bare letter is more likely the name of a variant. */
-    bool is_multiplier = multiplier(unit) > 0 && (start > cell || strlen(unit) > 1);
-    if (is_time ? time_unit(unit) > 0 : is_multiplier || strcmp(unit, "%") == 0) {
-        memcpy(field->unit, unit, sizeof unit);
-    }
-}
-
-static const char *event_of_rate(const char *name)
-{
-    static const char *const clues[][2] = {
-        {"branch", "branch-misses"},
-        {"tlb", "dTLB-load-misses"},
-        {"llc", "LLC-load-misses"},
-        {"icache", "L1-icache-load-misses"},
-        {"l1", "L1-dcache-load-misses"},
-        {"l2", NULL},
-        {"l3", NULL},
-        {"cache", "cache-misses"},
-    };
-    if (event_name_in(name, "ipc insn-per-cycle instructions-per-cycle")) {
-        return "instructions";
-    }
-    bool says_rate = strcasestr(name, "rate") || strcasestr(name, "ratio") || strchr(name, '%') ||
-                     strcasestr(name, "pct") || strcasestr(name, "percent");
-    for (size_t i = 0; says_rate && strcasestr(name, "miss") && i < COUNT_OF(clues); i++) {
-        if (strcasestr(name, clues[i][0])) {
-            return clues[i][1];
-        }
-    }
-    return NULL;
-}
-
-static enum field_kind kind_of(const char *name)
-{
-    if (event_name_in(name, "time seconds elapsed time-elapsed elapsed-time seconds-time-elapsed "
-                            "wall-time runtime run-time execution-time real time-s elapsed-s")) {
-        return FIELD_ELAPSED;
-    }
-    if (event_name_in(name, "user seconds-user user-s")) {
-        return FIELD_USER;
-    }
-    if (event_name_in(name, "sys seconds-sys sys-s")) {
-        return FIELD_SYSTEM;
-    }
-    bool is_cachegrinds = strlen(name) > 1 && cachegrind_meaning(name);
-    return event_is_known(name) || is_cachegrinds ? FIELD_EVENT : FIELD_UNKNOWN;
-}
-
-struct table_field table_field_named(const char *cell)
-{
-    struct table_field field = {0};
-    char name[MAX_EVENT_NAME];
-    cell += (*cell == '-' || *cell == '*') && cell[1] == ' ' ? 2 : 0;
-    snprintf(name, sizeof name, "%.*s", (int)strcspn(cell, "(["), cell);
-    size_t length = strlen(name);
-    while (length > 0 && strchr(":= ", name[length - 1])) {
-        name[--length] = '\0';
-    }
-    const char *rated = event_of_rate(name);
-    snprintf(field.name, sizeof field.name, "%s", rated ? rated : name);
-    field.kind = rated ? FIELD_RATE : kind_of(name);
-    if (strpbrk(cell, "([")) {
-        table_field_take_unit(&field, cell);
-    } else if (strchr(name, '%') || strcasestr(name, "pct") || strcasestr(name, "percent")) {
-        field.unit[0] = '%';
-    }
-    return field;
-}
 
 static bool says_none(const char *cell)
 {
@@ -185,7 +73,7 @@ static bool put_time(struct reading *reading, struct measurement *run,
 {
     size_t length = number_length(cell);
     const char *unit = *skip_spaces(cell + length) ? skip_spaces(cell + length) : field->unit;
-    double seconds = *unit ? time_unit(unit) : 1;
+    double seconds = *unit ? seconds_in(unit) : 1;
     struct amount amount;
     if (length == 0 || seconds == 0) {
         return FAIL(reading->error, "'%.40s' is not a time; write it like 2.5 s or 40 ms", cell);
@@ -194,7 +82,8 @@ static bool put_time(struct reading *reading, struct measurement *run,
         return false;
     }
     double *const times[] = {&run->elapsed, &run->user_seconds, &run->system_seconds};
-    *times[field->kind - FIELD_ELAPSED] = amount.value * seconds;
+    double *time = times[field->kind - FIELD_ELAPSED];
+    *time = isnan(*time) ? amount.value * seconds : *time; /* as with events, the first is used */
     return true;
 }
 
@@ -204,7 +93,7 @@ static bool put_count(struct reading *reading, struct measurement *run,
     size_t length = amount_length(cell);
     const char *rest = skip_spaces(cell + length);
     bool is_clock = strstr(field->name, "-clock");
-    double factor = length == number_length(cell) ? multiplier(field->unit) : 0;
+    double factor = length == number_length(cell) ? multiplier_of(field->unit) : 0;
     bool whole = field->kind == FIELD_EVENT && !is_clock && factor == 0;
     struct amount amount = {.state = COUNT_NOT_COUNTED, .value = NAN};
     if (!says_none(cell) && (length == 0 || (*rest && !strchr("(#", *rest) && !is_clock))) {
@@ -233,6 +122,12 @@ static bool put_count(struct reading *reading, struct measurement *run,
 bool table_put(struct reading *reading, struct measurement *run, const struct table_field *field,
                const char *cell)
 {
+    if (field->has_unknown_unit) {
+        return FAIL(reading->error,
+                    "the unit in brackets after %s is not understood; write one such as "
+                    "(millions), (1e9) or (ms), or give plain totals",
+                    field->name);
+    }
     cell += *cell == '~';
     bool is_count = field->kind <= FIELD_EVENT && !table_is_share(cell) && field->unit[0] != '%';
     if (is_count) {
@@ -246,50 +141,4 @@ bool table_put(struct reading *reading, struct measurement *run, const struct ta
     }
     return !event_denominator(event_name_parse(field->name).base) ||
            put_rate(reading, run, field, cell);
-}
-
-static void derive_counts(struct measurement *run)
-{
-    for (size_t i = 0; i < run->event_count; i++) {
-        struct event_count *event = &run->events[i];
-        const char *whole = event_denominator(event_name_parse(event->name).base);
-        double value = whole ? round(event->rate * measurement_value(run, whole)) : NAN;
-        event->derived = event->state != COUNT_VALID && !isnan(value);
-        if (event->derived) {
-            measurement_set(event, whole_count(COUNT_VALID, value));
-            event->derived = true;
-        }
-    }
-}
-
-static bool set_cachegrinds_apart(struct reading *reading, size_t index)
-{
-    struct measurement *apart = reading_start_run(reading, TOOL_CACHEGRIND);
-    struct measurement *run = &reading->report->runs[index];
-    if (!apart || (run->label && !reading_keep(reading, &apart->label, run->label, SIZE_MAX))) {
-        return false;
-    }
-    if (!GROW(apart->events, apart->event_capacity, run->event_count)) {
-        return out_of_memory(reading->error);
-    }
-    const size_t count = run->event_count;
-    apart->user_only = true;
-    run->event_count = 0;
-    for (size_t i = 0; i < count; i++) {
-        struct measurement *owner = cachegrind_meaning(run->events[i].name) ? apart : run;
-        owner->events[owner->event_count++] = run->events[i];
-    }
-    return true;
-}
-
-bool table_finish(struct reading *reading)
-{
-    const size_t count = reading->report->run_count;
-    bool ok = true;
-    for (size_t i = 0; ok && i < count; i++) {
-        derive_counts(&reading->report->runs[i]);
-        ok = !measurement_find(&reading->report->runs[i], "Ir Dr D1mr D1m") ||
-             set_cachegrinds_apart(reading, i);
-    }
-    return ok;
 }

@@ -10,8 +10,9 @@ static struct table_field field_for(const struct table *table, const char *name,
     if (!field.unit[0]) {
         table_field_take_unit(&field, unit);
     }
-    if (!field.unit[0] && table->scale && field.kind <= FIELD_EVENT) {
-        table_field_take_unit(&field, table->scale);
+    const char *scale = field.kind >= FIELD_ELAPSED ? table->time_scale : table->scale;
+    if (!field.unit[0] && scale && field.kind != FIELD_RATE) {
+        table_field_take_unit(&field, scale);
     }
     return field;
 }
@@ -50,13 +51,13 @@ bool read_variant_row(struct table *table)
     if (row->count > heading->count || (is_by_spaces(table) && row->count < heading->count)) {
         return refuse_width(table, row->count, heading->count);
     }
-    bool is_label[MAX_TABLE_COLUMNS];
+    bool in_label[MAX_TABLE_COLUMNS];
     struct label label = {""};
     const size_t first_name = find_cell(heading, 0, is_name);
     for (size_t i = 0; i < heading->count; i++) {
-        is_label[i] = !is_name(heading->cell[i]) &&
+        in_label[i] = !is_name(heading->cell[i]) &&
                       (i < first_name || !heading->cell[i][0] || is_word(cell_at(row, i)));
-        add_to_label(&label, is_label[i] ? cell_at(row, i) : "");
+        add_to_label(&label, in_label[i] ? cell_at(row, i) : "");
     }
     if (event_name_in(label.text, "total sum average mean")) {
         return true;
@@ -64,7 +65,7 @@ bool read_variant_row(struct table *table)
     struct measurement *run = start_run(table, label.text);
     for (size_t i = 0; run && i < heading->count; i++) {
         struct table_field field = field_for(table, heading->cell[i], cell_at(&table->units, i));
-        if (!is_label[i] && !table_put(table->reading, run, &field, cell_at(row, i))) {
+        if (!in_label[i] && !table_put(table->reading, run, &field, cell_at(row, i))) {
             return false;
         }
     }
@@ -131,6 +132,22 @@ static bool may_be_one_count(const struct table *table, size_t name_at)
     return may;
 }
 
+/* In "n, event, value" the number before the name tells the variants apart. */
+static bool has_value_after(const struct table *table, size_t name_at)
+{
+    const size_t at = find_cell(&table->row, name_at + 1, table_is_value);
+    return at != NOWHERE && !table_is_share(table->row.cell[at]) &&
+           !heads_remarks(heading_over(table, at));
+}
+
+static bool is_label(const struct table *table, size_t column, size_t name_at)
+{
+    const char *heading = heading_over(table, column);
+    return column < name_at && !heads_remarks(heading) &&
+           (is_word(table->row.cell[column]) ||
+            (*heading && !heads_values(heading) && has_value_after(table, name_at)));
+}
+
 /* The cells before the name, as in "variant, event, value", and the unit in a cell of its own. */
 static struct label label_of_row(const struct table *table, size_t name_at, const char **unit)
 {
@@ -140,7 +157,7 @@ static struct label label_of_row(const struct table *table, size_t name_at, cons
         if (event_name_in(heading_over(table, i), "unit units") ||
             (i > name_at && !table->heading.count && is_word(cell))) {
             *unit = cell;
-        } else if (i < name_at && is_word(cell) && !heads_remarks(heading_over(table, i))) {
+        } else if (is_label(table, i, name_at)) {
             add_to_label(&label, cell);
         }
     }
@@ -156,7 +173,7 @@ static bool holds_value(const struct table *table, size_t column, size_t name_at
         return false;
     }
     if (column < name_at) {
-        return *heading && table_is_value(cell);
+        return *heading && table_is_value(cell) && !is_label(table, column, name_at);
     }
     /* Words with no digit in them are remarks, unless they stand where the first value should. */
     if (is_word(cell) && column > name_at + 1 && (!*heading || !strpbrk(cell, "0123456789"))) {
@@ -176,6 +193,22 @@ static bool check_width(struct table *table, size_t values)
     }
     return (headings && !is_by_spaces(table)) || values == table->width ||
            refuse_width(table, values + 1, table->width + 1);
+}
+
+/* A word after the values may be a remark, or a unit in another language. */
+static bool check_unit(struct table *table, struct measurement *run, const char *name,
+                       const char *unit)
+{
+    struct table_field field = table_field_named(name);
+    table_field_take_unit(&field, unit);
+    if (!*unit || field.unit[0] || field.kind == FIELD_RATE ||
+        event_name_in(unit, "count counts events")) {
+        return true;
+    }
+    return measurement_doubt(run, "unread-unit", NULL,
+                             "On line %zu, '%.40s' was taken to be a remark on %s, not its unit.",
+                             table->reading->at + 1, unit, field.name) ||
+           out_of_memory(table->reading->error);
 }
 
 bool read_event_row(struct table *table, size_t name_at)
@@ -203,12 +236,15 @@ bool read_event_row(struct table *table, size_t name_at)
         }
         struct label label = row_label;
         add_to_label(&label, heads_values(heading) ? "" : heading);
-        struct table_field field = field_for(table, row->cell[name_at], *unit ? unit : heading);
+        /* A heading such as 1e6 is the size of a variant, not a unit. */
+        const char *heading_unit = table_is_value(heading) ? "" : heading;
+        struct table_field field =
+            field_for(table, row->cell[name_at], *unit ? unit : heading_unit);
         run = is_rate_of_last ? run : run_for(table, label.text, values++);
         if (!run || !table_put(table->reading, run, &field, row->cell[i])) {
             return false;
         }
         after_count = !table_is_share(row->cell[i]);
     }
-    return check_width(table, values);
+    return check_width(table, values) && (!run || check_unit(table, run, row->cell[name_at], unit));
 }

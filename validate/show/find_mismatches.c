@@ -23,7 +23,6 @@ static void check_cpu(struct report *report, const struct comparison *comparison
                       const struct measurement *run)
 {
     const enum cpu_family configured = family_in_text(comparison->machine->pmu);
-
     if (comparison->host) {
         check_host(report, comparison->machine, comparison->host);
     } else if (run->cpu && family_in_text(run->cpu) != configured) {
@@ -35,7 +34,9 @@ static void check_cpu(struct report *report, const struct comparison *comparison
         tell(report, TONE_WARNING, "other-cpu", NULL,
              "The events' names are those of %s, but the config is %s. Choose another with "
              "--config; see 'cachesim list configs'.",
-             family_name(comparison->family), comparison->machine->name);
+             comparison->family == FAMILY_OTHER ? "an Arm or Apple CPU"
+                                                : family_name(comparison->family),
+             comparison->machine->name);
     }
 }
 

@@ -1,8 +1,6 @@
 /* What a saved report holds. */
 #include "validate/show/parts.h"
 
-#include <string.h>
-
 static void put_known(struct report *report, json_t *object, const char *key, double value)
 {
     if (!isnan(value)) {
@@ -92,7 +90,7 @@ static void show_events(struct report *report, json_t *object, const struct meas
         json_t *record = report_append(report, flat, json_object());
         put_event(report, item, event);
         put_text(report, item, "meaning", meaning_of(run, event, family));
-        if (event->parts[0].place[0] || !isnan(event->parts[0].time)) {
+        if (event_is_split(event)) {
             put_parts(report, item, event);
         }
         report_set(report, record, "run", json_count(number));
