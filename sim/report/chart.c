@@ -1,7 +1,6 @@
 /* Copies the descriptions of figures into the report. */
 #include "sim/report/document.h"
 
-#include <math.h>
 #include <string.h>
 
 static void own_text(struct report *report, const char **text)
@@ -75,25 +74,6 @@ void report_waterfall(struct report *report, const struct waterfall *chart)
     add_figure(report, &block, chart->stage_count);
 }
 
-static bool are_comparable(const struct block *block, const struct heat_map *map)
-{
-    const struct heat_map *other = &block->heat_map;
-    return block->kind == BLOCK_HEAT_MAP && other->square && map->square && other->value.label &&
-           map->value.label && strcmp(other->value.label, map->value.label) == 0;
-}
-
-static void share_colour_scale(struct report *report, struct heat_map *map)
-{
-    for (size_t i = 0; i < map->rows * map->columns; i++) {
-        map->hottest = isfinite(map->values[i]) ? fmax(map->hottest, map->values[i]) : map->hottest;
-    }
-    for (size_t i = report->block_count; i > 0 && are_comparable(&report->blocks[i - 1], map);
-         i--) {
-        struct heat_map *other = &report->blocks[i - 1].heat_map;
-        other->hottest = map->hottest = fmax(other->hottest, map->hottest);
-    }
-}
-
 void report_heat_map(struct report *report, const struct heat_map *map)
 {
     struct block block = {BLOCK_HEAT_MAP, .heat_map = *map};
@@ -104,10 +84,7 @@ void report_heat_map(struct report *report, const struct heat_map *map)
     copy->values = REPORT_COPY(report, map->values, map->rows * map->columns);
     copy->x_extent = map->x_extent > 0 ? map->x_extent : (double)map->columns;
     copy->y_extent = map->y_extent > 0 ? map->y_extent : (double)map->rows;
-    copy->x.logarithmic = copy->y.logarithmic = false;
-    if (copy->values) {
-        share_colour_scale(report, copy);
-    }
+    copy->x.logarithmic = copy->y.logarithmic = copy->value.logarithmic = false;
     add_figure(report, &block, map->rows * map->columns);
 }
 
@@ -194,7 +171,7 @@ void report_walkthrough(struct report *report, const struct walkthrough *walkthr
     }
     struct block block = {BLOCK_WALKTHROUGH, .walkthrough = *walkthrough};
     struct walkthrough *copy = &block.walkthrough;
-    copy->figure.in_text = false;
+
     copy->moments = moments;
     own_text(report, &copy->opening);
     own_texts(report, &copy->rows, copy->row_count);

@@ -12,7 +12,7 @@
 struct figure {
     const char *title;
     const char *caption; /* how to read it, in a sentence or two */
-    bool in_text;        /* draw it on the terminal too, not only on the page */
+    bool in_text;        /* draw it on the terminal too; for x-y charts and plain bars only */
 };
 
 /* The range and the ticks are chosen from the data. A logarithmic axis of CELL_BYTES has its ticks
@@ -30,9 +30,6 @@ struct point {
 enum series_style {
     SERIES_LINE,
     SERIES_LINE_AND_POINTS,
-    SERIES_POINTS,
-    SERIES_STEPS, /* each y holds until the next x */
-    SERIES_GUIDE, /* a limit such as a roof: muted, and named along its first segment */
 };
 
 struct series {
@@ -63,11 +60,11 @@ struct xy_chart {
     size_t mark_count;
 };
 
-/* Horizontal bars from zero, on a linear axis: one group or one stack for each category. */
+/* Horizontal bars from zero, on a linear axis: for each category one stack of the series. */
 struct bar_chart {
     struct figure figure;
     struct axis axis;
-    bool stacked;
+
     const char *const *categories;
     size_t category_count;
     const char *const *series; /* their names */
@@ -96,11 +93,10 @@ struct waterfall {
 };
 
 /* Row 0 is at the top. Keep to about 128 by 128 cells, by summing neighbours if need be; the
- * extents then say what the axes span, from zero. An extent of 0 means the number of cells.
- * Square maps that follow one another with the same value label share a colour scale. */
+ * extents then say what the axes span, from zero. An extent of 0 means the number of cells. */
 struct heat_map {
     struct figure figure;
-    struct axis x, y;  /* always linear */
+    struct axis x, y;  /* always linear, like the next */
     struct axis value; /* the colour scale, from zero */
     double x_extent, y_extent;
     bool square; /* a picture of a matrix, in proportion to its extents, not a full-width strip */

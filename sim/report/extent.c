@@ -47,7 +47,7 @@ struct stretch stretch_of_bar(const struct bar_chart *chart, size_t category, si
 {
     const double *values = &chart->values[category * chart->series_count];
     double from = 0;
-    for (size_t i = 0; chart->stacked && i < series; i++) {
+    for (size_t i = 0; i < series; i++) {
         from += or_zero(values[i]);
     }
     return (struct stretch){from, from + or_zero(values[series])};

@@ -5,8 +5,8 @@
 
 enum {
     WIDEST_LABEL = 32,
-    THICK_BAR = 24,
-    THIN_BAR = 17,
+    BAR_HEIGHT = 24,
+
     ROW_GAP = 12,
     TICKS = 8,
 };
@@ -16,8 +16,8 @@ struct rows {
     struct scale scale;
     struct frame frame;
     size_t label_width, value_width; /* in characters */
-    double bars_height;              /* in each row */
-    double reached;                  /* the top of the next row */
+
+    double reached; /* the top of the next row */
 };
 
 static double height_of_label(const char *label)
@@ -29,15 +29,15 @@ static double height_of_label(const char *label)
     return height;
 }
 
-static double height_of_row(const struct rows *rows, const char *label)
+static double height_of_row(const char *label)
 {
-    return fmax(rows->bars_height, height_of_label(label)) + ROW_GAP;
+    return fmax(BAR_HEIGHT, height_of_label(label)) + ROW_GAP;
 }
 
 static void make_room(struct rows *rows, const char *label)
 {
     rows->label_width = MAX_OF(rows->label_width, MIN_OF(span_of(label).width, WIDEST_LABEL));
-    rows->frame.height += height_of_row(rows, label);
+    rows->frame.height += height_of_row(label);
 }
 
 static double x_of(const struct rows *rows, double value)
@@ -55,10 +55,10 @@ static void open_rows(struct rows *rows, const struct figure *figure)
     markup(rows->page, "<path class='axis' d='M%f 0v%f'/>\n", x_of(rows, 0), frame->height);
 }
 
-/* Writes the label, and returns the top of the row's first bar. */
+/* Writes the label, and returns the top of the row's bar. */
 static double start_row(struct rows *rows, const char *label, bool strong)
 {
-    double height = height_of_row(rows, label);
+    double height = height_of_row(label);
     double middle = rows->reached + height / 2;
     double y = middle - (height_of_label(label) - LINE_HEIGHT) / 2;
     for (label = label ? label : ""; *label; y += LINE_HEIGHT) {
@@ -67,16 +67,15 @@ static double start_row(struct rows *rows, const char *label, bool strong)
                rows->frame.left - 10, y, (int)line.length, line.text);
     }
     rows->reached += height;
-    return middle - rows->bars_height / 2;
+    return middle - BAR_HEIGHT / 2.0;
 }
 
 /* However short, a bar that is not empty can be seen. */
-static struct frame box_of_bar(const struct rows *rows, struct stretch bar, double top,
-                               double height)
+static struct frame box_of_bar(const struct rows *rows, struct stretch bar, double top)
 {
     double left = x_of(rows, fmin(bar.from, bar.to));
     double width = x_of(rows, fmax(bar.from, bar.to)) - left;
-    return (struct frame){left, top, bar.from == bar.to ? 0 : fmax(width, 1.5), height};
+    return (struct frame){left, top, bar.from == bar.to ? 0 : fmax(width, 1.5), BAR_HEIGHT};
 }
 
 static void finish_bar(const struct rows *rows, struct frame box, const char *name,
@@ -103,23 +102,15 @@ static void draw_category(struct rows *rows, const struct bar_chart *chart, size
 {
     const char *note = note_of(chart, category);
     double top = start_row(rows, chart->categories[category], *note);
-    double height = rows->bars_height / (chart->stacked ? 1 : (double)chart->series_count);
     struct frame box = {0};
     for (size_t series = 0; series < chart->series_count; series++) {
         double value = chart->values[category * chart->series_count + series];
-        struct formatted text = format_value(value, chart->axis.style);
-        box = box_of_bar(rows, stretch_of_bar(chart, category, series), top, height - 1);
+        box = box_of_bar(rows, stretch_of_bar(chart, category, series), top);
         markup(rows->page, "<rect class='bar c%u'", (unsigned)series % SERIES_COLOURS);
-        finish_bar(rows, box, chart->series ? chart->series[series] : "", text.text);
-        if (!chart->stacked) {
-            write_value(rows, box, text.text, series == 0 ? note : "");
-            top += height;
-        }
+        finish_bar(rows, box, chart->series[series], format_value(value, chart->axis.style).text);
     }
-    if (chart->stacked) {
-        double total = total_of_stack(chart, category);
-        write_value(rows, box, format_value(total, chart->axis.style).text, note);
-    }
+    write_value(rows, box, format_value(total_of_stack(chart, category), chart->axis.style).text,
+                note);
 }
 
 static void write_legend(FILE *page, const struct bar_chart *chart)
@@ -135,9 +126,7 @@ static void write_legend(FILE *page, const struct bar_chart *chart)
 void svg_bar_chart(FILE *page, const struct block *block)
 {
     const struct bar_chart *chart = &block->bar_chart;
-    bool grouped = !chart->stacked && chart->series_count > 1;
     struct rows rows = {.page = page, .scale = scale_of_bars(chart, TICKS)};
-    rows.bars_height = grouped ? THIN_BAR * (double)chart->series_count : THICK_BAR;
     for (size_t i = 0; i < chart->category_count; i++) {
         size_t width = span_of(format_value(rows.scale.high, chart->axis.style).text).width +
                        span_of(note_of(chart, i)).width;
@@ -166,7 +155,7 @@ void svg_waterfall(FILE *page, const struct block *block)
 {
     const struct waterfall *chart = &block->waterfall;
     const struct stage *end = chart->stages + chart->stage_count;
-    struct rows rows = {page, scale_of_stages(chart, TICKS), .bars_height = THICK_BAR};
+    struct rows rows = {.page = page, .scale = scale_of_stages(chart, TICKS)};
     for (const struct stage *stage = chart->stages; stage < end; stage++) {
         size_t width = span_of(format_stage(chart, stage).text).width;
         rows.value_width = MAX_OF(rows.value_width, width);
@@ -180,11 +169,11 @@ void svg_waterfall(FILE *page, const struct block *block)
             markup(page, "<path class='axis' d='M%f %fV%f'/>", x_of(&rows, total), previous_bottom,
                    top);
         }
-        struct frame box = box_of_bar(&rows, stretch_of_stage(stage, &total), top, THICK_BAR);
+        struct frame box = box_of_bar(&rows, stretch_of_stage(stage, &total), top);
         markup(page, "<rect class='%s'", look_of_stage(stage));
         finish_bar(&rows, box, stage->label, format_stage(chart, stage).text);
         write_value(&rows, box, format_stage(chart, stage).text, "");
-        previous_bottom = top + THICK_BAR;
+        previous_bottom = top + BAR_HEIGHT;
     }
     svg_close(page);
 }

@@ -32,8 +32,8 @@ static void draw_shade(FILE *page, const struct heat_map *map, const struct scal
 
 static void write_key(FILE *page, const struct heat_map *map, const struct scale *scale)
 {
-    markup(page, "<ul class='legend'><li>%s%s</li><li>%s<span class='ramp'>", map->value.label,
-           map->value.logarithmic ? " (log scale)" : "", format_value(0, map->value.style).text);
+    markup(page, "<ul class='legend'><li>%s</li><li>%s<span class='ramp'>", map->value.label,
+           format_value(0, map->value.style).text);
     for (unsigned level = 0; level <= HEAT_LEVELS; level++) {
         markup(page, "<i class='swatch h%u'></i>", level);
     }

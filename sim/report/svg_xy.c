@@ -26,30 +26,16 @@ static struct point place(const struct plot *plot, struct point point)
                               frame->height * (1 - scale_position(&plot->plane.y, point.y))};
 }
 
-/* Guides use up no colour. */
-static unsigned look_of_series(const struct xy_chart *chart, size_t index)
-{
-    unsigned look = 0;
-    for (size_t i = 0; i < index; i++) {
-        look += chart->series[i].style != SERIES_GUIDE;
-    }
-    return look;
-}
-
 static bool has_points(const struct series *series)
 {
-    return series->style == SERIES_POINTS || series->point_count == 1 ||
+    return series->point_count == 1 ||
            (series->style == SERIES_LINE_AND_POINTS && series->point_count <= CROWD);
 }
 
 static void open_line(FILE *page, const struct series *series, unsigned look)
 {
-    if (series->style == SERIES_GUIDE) {
-        markup(page, "<path class='guide' d='");
-    } else {
-        markup(page, "<path class='line c%u dash%u' d='", look % SERIES_COLOURS,
-               has_points(series) ? 0 : look % 4);
-    }
+    markup(page, "<path class='line c%u dash%u' d='", look % SERIES_COLOURS,
+           has_points(series) ? 0 : look % 4);
 }
 
 static void open_point(FILE *page, struct point at, unsigned look)
@@ -78,11 +64,6 @@ static void draw_line(struct plot *plot, const struct series *series, unsigned l
             continue;
         }
         struct point from = place(plot, series->points[i - 1]);
-        if (series->style == SERIES_STEPS) {
-            markup(plot->page, "H%f", to.x);
-            clutter_add_segment(&plot->clutter, from, (struct point){to.x, from.y});
-            from.x = to.x;
-        }
         markup(plot->page, "L%f %f", to.x, to.y);
         clutter_add_segment(&plot->clutter, from, to);
     }
@@ -102,23 +83,6 @@ static void draw_points(struct plot *plot, const struct series *series, unsigned
             clutter_add_segment(&plot->clutter, at, at);
         }
     }
-}
-
-static void name_guide(struct plot *plot, const struct series *guide)
-{
-    if (guide->point_count < 2 || !plane_can_show(&plot->plane, guide->points[0]) ||
-        !plane_can_show(&plot->plane, guide->points[1])) {
-        return;
-    }
-    struct point from = place(plot, guide->points[0]);
-    struct point to = place(plot, guide->points[1]);
-    bool level = fabs(to.y - from.y) < 1;
-    struct point at = level ? to : from;
-    markup(plot->page,
-           "<text class='tick halo %s' transform='translate(%f %f)rotate(%f)' x='%f' y='-11'>"
-           "%s</text>\n",
-           level ? "end" : "start", at.x, at.y, atan2(to.y - from.y, to.x - from.x) * 180 / M_PI,
-           level ? -4.0 : 16.0, guide->name);
 }
 
 /* Returns the point that the mark's label belongs to. */
@@ -160,35 +124,25 @@ static void for_each_mark(struct plot *plot, void (*action)(struct plot *, const
     }
 }
 
-static void draw_series(struct plot *plot, size_t index)
+static void draw_series(struct plot *plot, unsigned index)
 {
     const struct series *series = &plot->chart->series[index];
-    unsigned look = look_of_series(plot->chart, index);
-    if (series->style != SERIES_POINTS) {
-        draw_line(plot, series, look);
-    }
-    if (series->style == SERIES_GUIDE) {
-        name_guide(plot, series);
-    } else if (has_points(series)) {
-        draw_points(plot, series, look);
+    draw_line(plot, series, index);
+    if (has_points(series)) {
+        draw_points(plot, series, index);
     }
 }
 
 static void write_legend(FILE *page, const struct xy_chart *chart)
 {
     markup(page, "<ul class='legend'>");
-    for (size_t i = 0; i < chart->series_count; i++) {
+    for (unsigned i = 0; i < chart->series_count; i++) {
         const struct series *series = &chart->series[i];
-        if (series->style == SERIES_GUIDE) {
-            continue;
-        }
         markup(page, "<li><svg viewBox='0 0 30 14' width='30' height='14'>");
-        if (series->style != SERIES_POINTS) {
-            open_line(page, series, look_of_series(chart, i));
-            markup(page, "M1 7h28'/>");
-        }
+        open_line(page, series, i);
+        markup(page, "M1 7h28'/>");
         if (has_points(series)) {
-            open_point(page, (struct point){15, 7}, look_of_series(chart, i));
+            open_point(page, (struct point){15, 7}, i);
             markup(page, "</path>");
         }
         markup(page, "</svg>%s</li>", series->name);
@@ -211,7 +165,7 @@ void svg_xy_chart(FILE *page, const struct block *block)
     svg_y_axis(page, &plot.plane.y, plot.frame, true);
     markup(page, "<path class='axis' d='M%f %fv%fh%f'/>\n", left, plot.frame.top, plot.frame.height,
            plot.frame.width);
-    for (size_t i = 0; i < chart->series_count; i++) {
+    for (unsigned i = 0; i < chart->series_count; i++) {
         draw_series(&plot, i);
     }
     for_each_mark(&plot, draw_mark);

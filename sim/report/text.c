@@ -49,15 +49,13 @@ static void (*const writers[BLOCK_KINDS])(struct pen *, const struct block *) = 
     [BLOCK_HEADING] = text_heading,       [BLOCK_PARAGRAPH] = text_paragraph,
     [BLOCK_PAGE_BREAK] = text_page_break, [BLOCK_FACTS] = text_facts,
     [BLOCK_TABLE] = text_table,           [BLOCK_XY_CHART] = text_xy_chart,
-    [BLOCK_BAR_CHART] = text_bar_chart,   [BLOCK_WATERFALL] = text_waterfall,
-    [BLOCK_HEAT_MAP] = text_heat_map,     [BLOCK_FLOW_DIAGRAM] = text_flow_diagram,
-    [BLOCK_LISTING] = text_listing,
+    [BLOCK_BAR_CHART] = text_bar_chart,
 };
 
 static bool is_shown(const struct block *block)
 {
     if (is_figure(block)) {
-        return block->figure.in_text;
+        return block->figure.in_text && writers[block->kind];
     }
     return !is_table(block) || block->table.shown_count > 0;
 }

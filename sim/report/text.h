@@ -48,9 +48,5 @@ void text_facts(struct pen *pen, const struct block *block);
 void text_table(struct pen *pen, const struct block *block);
 void text_xy_chart(struct pen *pen, const struct block *block);
 void text_bar_chart(struct pen *pen, const struct block *block);
-void text_waterfall(struct pen *pen, const struct block *block);
-void text_heat_map(struct pen *pen, const struct block *block);
-void text_flow_diagram(struct pen *pen, const struct block *block);
-void text_listing(struct pen *pen, const struct block *block);
 
 #endif

@@ -23,15 +23,12 @@ struct grid {
     struct dot dots[GRID_ROWS][GRID_COLUMNS];
 };
 
-static struct dot dot_of_series(const struct xy_chart *chart, size_t index)
+static struct dot dot_of_series(size_t index)
 {
     static const struct dot dots[] = {
         {"●", INK_BLUE}, {"▲", INK_YELLOW}, {"■", INK_CYAN}, {"◆", INK_MAGENTA},
         {"○", INK_BLUE}, {"△", INK_YELLOW}, {"□", INK_CYAN}, {"◇", INK_MAGENTA},
     };
-    if (chart->series[index].style == SERIES_GUIDE) {
-        return (struct dot){"·", INK_FAINT};
-    }
     return dots[index % COUNT_OF(dots)];
 }
 
@@ -64,14 +61,12 @@ static void draw_segment(struct grid *grid, struct point from, struct point to, 
 static void draw_line(struct grid *grid, const struct series *series, enum ink ink)
 {
     struct dot dot = {"·", ink};
-    for (size_t i = 1; series->style != SERIES_POINTS && i < series->point_count; i++) {
+    for (size_t i = 1; i < series->point_count; i++) {
         if (plane_can_show(&grid->plane, series->points[i - 1]) &&
             plane_can_show(&grid->plane, series->points[i])) {
             struct point from = place(grid, series->points[i - 1]);
             struct point to = place(grid, series->points[i]);
-            struct point corner = series->style == SERIES_STEPS ? (struct point){to.x, from.y} : to;
-            draw_segment(grid, from, corner, dot);
-            draw_segment(grid, corner, to, dot);
+            draw_segment(grid, from, to, dot);
         }
     }
 }
@@ -116,10 +111,10 @@ static void draw_chart(struct grid *grid, const struct xy_chart *chart)
         }
     }
     for (size_t i = 0; i < chart->series_count; i++) {
-        draw_line(grid, &chart->series[i], dot_of_series(chart, i).ink);
+        draw_line(grid, &chart->series[i], dot_of_series(i).ink);
     }
     for (size_t i = 0; i < chart->series_count; i++) {
-        draw_points(grid, &chart->series[i], dot_of_series(chart, i));
+        draw_points(grid, &chart->series[i], dot_of_series(i));
     }
     for (size_t i = 0; i < chart->mark_count; i++) {
         if (is_lettered(grid, chart, i)) {
@@ -198,7 +193,7 @@ void text_xy_chart(struct pen *pen, const struct block *block)
 
     size_t reached = 0;
     for (size_t i = 0; chart->series_count > 1 && i < chart->series_count; i++) {
-        struct dot dot = dot_of_series(chart, i);
+        struct dot dot = dot_of_series(i);
         pen_legend_entry(pen, dot.ink, dot.text, chart->series[i].name, &reached);
     }
     for (size_t i = 0; i < chart->mark_count; i++) {

@@ -54,8 +54,8 @@ TEST(awkward_points_stay_inside_the_chart)
 
 TEST(a_terminal_chart_puts_points_by_their_ticks)
 {
-    struct point points[] = {{0, 0}, {10, 30}};
-    struct series series = {"s", SERIES_POINTS, points, COUNT_OF(points)};
+    struct point points[] = {{0, 0}, {NAN, NAN}, {10, 30}};
+    struct series series = {"s", SERIES_LINE_AND_POINTS, points, COUNT_OF(points)};
     struct mark mark = {"best", MARK_POINT, {0, 15}};
     struct axis axis = {"a", CELL_COUNT, false};
     struct report *report = report_new("");
@@ -72,13 +72,28 @@ TEST(a_waterfall_carries_its_total_along)
 {
     const struct stage stages[] = {
         {"a", STAGE_TOTAL, 4}, {"b", STAGE_CHANGE, 12}, {"c", STAGE_REMAINDER, -4}};
+    const struct stretch expected[] = {{0, 4}, {4, 16}, {16, 12}};
+    double total = 0;
+    for (size_t i = 0; i < COUNT_OF(stages); i++) {
+        struct stretch bar = stretch_of_stage(&stages[i], &total);
+        CU_ASSERT(bar.from == expected[i].from && bar.to == expected[i].to);
+    }
+}
+
+TEST(terminal_bars_are_in_proportion)
+{
+    const char *names[] = {"a", "b", "c", "d"};
+    const double values[] = {1024, 256, 1, NAN};
+    struct bar_chart chart = {
+        {.in_text = true}, {"misses", CELL_COUNT, false}, names, 4, names, 1, values, NULL};
     struct report *report = report_new("");
-    report_waterfall(report,
-                     &(struct waterfall){{.in_text = true}, {.style = CELL_COUNT}, stages, 3});
+    report_bar_chart(report, &chart);
     struct rendered out = render_and_free(report, REPORT_TEXT);
-    CHECK_TEXT(out.text, "  a    4  ███████████\n"
-                         "  b  +12             ▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒\n"
-                         "  c   -4                                   ???????????\n");
+    CHECK_TEXT(out.text, "  misses\n"
+                         "  a  1,024  ████████████████████████████████████████████\n"
+                         "  b    256  ███████████\n"
+                         "  c      1  ▏\n"
+                         "  d      -\n");
 }
 
 static struct report *heat_map_report(void)
@@ -96,19 +111,6 @@ TEST(a_heat_map_has_a_path_for_each_shade)
     CHECK_CONTAINS(out.text, "h0' d='M2 0h1v1h-1zM2 1h1v1h-1z'");
     CHECK_CONTAINS(out.text, "h1' d='M1 1h1v1h-1z'");
     CHECK_CONTAINS(out.text, "h9' d='M0 0h2v1h-2z'");
-}
-
-TEST(square_maps_side_by_side_share_their_scale)
-{
-    const double values[] = {1, 9};
-    struct heat_map map = {.value.label = "fetches", .square = true, .columns = 1, .rows = 1};
-    struct report *report = report_new("");
-    for (map.values = values; map.values < values + COUNT_OF(values); map.values++) {
-        report_heat_map(report, &map);
-    }
-    struct rendered out = render_and_free(report, REPORT_HTML);
-    CHECK_CONTAINS(out.text, "h1' d='M0 0h1v1h-1z'");
-    CHECK_CONTAINS(out.text, "h9' d='M0 0h1v1h-1z'");
 }
 
 TEST(text_leaves_out_page_figures_and_their_heading)

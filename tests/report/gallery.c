@@ -39,7 +39,7 @@ static void add_flow(struct report *report, const char *name)
         {"16 MiB fetched", 3, 2, 16}, {"8 MiB written back", 2, 3, 8},
     };
     struct flow_diagram diagram = {
-        {"A flow diagram", name, true}, boxes, COUNT_OF(boxes), arrows, COUNT_OF(arrows)};
+        {"A flow diagram", name, false}, boxes, COUNT_OF(boxes), arrows, COUNT_OF(arrows)};
     report_flow_diagram(report, &diagram);
 }
 
@@ -50,7 +50,7 @@ static void add_curves(struct report *report, const char *name)
         steps[i] = (struct point){1024 << i, i < 6 ? 0.56 : i < 13 ? 0.125 : 0.01};
         line[i] = (struct point){1024 << i, i == 9 ? NAN : 0.45 / (1 + i)};
     }
-    const struct series series[] = {{name, SERIES_STEPS, steps, 15},
+    const struct series series[] = {{name, SERIES_LINE, steps, 15},
                                     {"with a gap", SERIES_LINE_AND_POINTS, line, 15}};
     const struct mark marks[] = {{"knee at 64 KiB", MARK_POINT, steps[6]},
                                  {"L1D", MARK_VERTICAL, {32768, 0}},
@@ -66,25 +66,6 @@ static void add_curves(struct report *report, const char *name)
     report_xy_chart(report, &chart);
 }
 
-static void add_roofs(struct report *report, const char *name)
-{
-    const struct point near[] = {{0.01, 2}, {0.5, 100}}, far[] = {{0.01, 0.25}, {4, 100}};
-    const struct point peak[] = {{0.5, 100}, {100, 100}}, run = {0.25, 6.25};
-    const struct series series[] = {{"L2, 200 GB/s", SERIES_GUIDE, near, 2},
-                                    {"memory, 25 GB/s", SERIES_GUIDE, far, 2},
-                                    {"peak", SERIES_GUIDE, peak, 2},
-                                    {name, SERIES_POINTS, &run, 1}};
-    const struct mark mark = {"at most 6.25 GFLOP/s", MARK_POINT, run};
-    struct xy_chart chart = {{"Guides", NULL, true},
-                             {"flops per byte", CELL_REAL, true},
-                             {"GFLOP/s", CELL_REAL, true},
-                             series,
-                             COUNT_OF(series),
-                             &mark,
-                             1};
-    report_xy_chart(report, &chart);
-}
-
 static void add_bars(struct report *report, const char *name)
 {
     const char *categories[] = {name, "a category with a label that is too long for one line",
@@ -94,16 +75,12 @@ static void add_bars(struct report *report, const char *name)
     const double values[] = {262144, 400000, 517504, 262144, NAN, 90000, 262144, 0, 12};
     struct bar_chart chart = {{"Stacked bars", NULL, true},
                               {"misses", CELL_COUNT, false},
-                              true,
                               categories,
                               3,
                               series,
                               3,
                               values,
                               notes};
-    report_bar_chart(report, &chart);
-    chart.figure.title = "Grouped bars";
-    chart.stacked = false;
     report_bar_chart(report, &chart);
 
     const struct stage stages[] = {
@@ -112,7 +89,7 @@ static void add_bars(struct report *report, const char *name)
         {"measured", STAGE_TOTAL, 1510000},
     };
     struct waterfall waterfall = {
-        {"A waterfall", NULL, true}, {"events", CELL_COUNT, false}, stages, COUNT_OF(stages)};
+        {"A waterfall", NULL, false}, {"events", CELL_COUNT, false}, stages, COUNT_OF(stages)};
     report_waterfall(report, &waterfall);
 }
 
@@ -126,7 +103,7 @@ static void add_heat(struct report *report, const char *name)
         values[i] = i / SIDE == i % SIDE ? 900 : i % 8 == 0 ? i / 8 : 0;
     }
     struct heat_map map = {
-        .figure = {"A heat map", NULL, true},
+        .figure = {"A heat map", NULL, false},
         .x = {"accesses", CELL_COUNT, false},
         .y = {"set", CELL_COUNT, false},
         .value = {name, CELL_COUNT, false},
@@ -140,7 +117,7 @@ static void add_heat(struct report *report, const char *name)
     map.square = true;
     map.x_extent = map.y_extent = 1024;
     report_heat_map(report, &map);
-    map.value.logarithmic = true;
+
     report_heat_map(report, &map);
 }
 
@@ -150,7 +127,7 @@ static void add_listing(struct report *report, const char *name)
         {7, "for (j = 0; j < n; j++) {\r\n"}, {8, "\tout[j][i] = in[i][j];"}, {9, "}"}, {20, name}};
     const char *headings[] = {"L1D misses", name};
     const double counts[] = {NAN, NAN, 1179648, 262144, NAN, NAN, 300000, 0};
-    struct listing listing = {{"A listing", NULL, true}, lines, 4, headings, 2, counts};
+    struct listing listing = {{"A listing", NULL, false}, lines, 4, headings, 2, counts};
     report_listing(report, &listing);
 }
 
@@ -161,7 +138,7 @@ int main(int argc, char **argv)
     add_words(report, name);
     add_flow(report, name);
     add_curves(report, name);
-    add_roofs(report, name);
+
     add_bars(report, name);
     add_heat(report, name);
     add_listing(report, name);

@@ -52,7 +52,7 @@ static void chart_classes(struct report *report, const struct machine *machine, 
                    "Cold: the line's first use. Capacity: a fully associative cache of this size "
                    "would miss too. Conflict: it would hit."},
         .axis = {"Misses", CELL_COUNT},
-        .stacked = true,
+
         .categories = bars.names,
         .category_count = bars.count,
         .series = miss_class_names,
