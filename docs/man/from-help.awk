@@ -33,6 +33,7 @@ function print_option(    line, name) {
 /^Mandatory or optional arguments/ { next }
 
 part == "description" && /^ / { print ".SH OPTIONS"; part = "options" }
+part == "options" && /^  -\?/ { print ".SS Help" }
 part == "options" && /^  (    -|-)-?[^ ]/ { print_option(); next }
 part == "options" && /^ [^ ]/ { sub(/^ /, ""); sub(/:$/, ""); print ".SS " escape($0); next }
 part == "options" && /^ / { sub(/^ +/, ""); print prose($0); next }
