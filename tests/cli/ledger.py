@@ -202,6 +202,9 @@ class Output(LedgerTest):
             (["--measured", perf, "--simulated", "bare.txt"], 1, "--cache-sim=yes"),
             (["--measured", MATMUL, "--simulated", cachegrind], 1, "one of each"),
             (["--measured", MATMUL, "--kernel=triad", "--kernel=fill"], 1, "8 measured runs"),
+            (["--measured", "bare.txt", "--html", "./bare.txt"], 2, "would overwrite"),
+            (["--measured", perf, "--simulated", "bare.txt", "--html", "bare.txt"], 2, "overwrite"),
+            (["--read", "bare.txt", "--html", "bare.txt"], 2, "would overwrite"),
             (["trace.xdin"], 1, "cannot be run"),
             (["--events", "no-such-event", "--kernel", "triad"], 1, "no-such-event"),
         ]:

@@ -30,6 +30,7 @@ class Probe(CommandTest):
         self.assertIn("--seconds", self.refusal("probe", "--seconds", "0", status=2))
         self.assertIn("--seconds", self.refusal("probe", "--seconds", "soon", status=2))
         self.assertIn("needs a file", self.refusal("probe", "-o", "-", status=2))
+        self.assertIn("same file", self.refusal("probe", "-o", "x", "--html", "x", status=2))
         self.refusal("probe", "trace.bin", status=2)
 
     def test_an_output_that_cannot_be_written_is_refused_first(self):

@@ -1,5 +1,6 @@
 /* cachesim probe */
 #include "sim/cli/console.h"
+#include "sim/cli/paths.h"
 #include "sim/config/host.h"
 #include "trace/base/number.h"
 #include "trace/base/output_file.h"
@@ -25,6 +26,13 @@ struct probe_request {
     int cpu;
 };
 
+static void check_outputs(struct argp_state *state, const char *page, const char *config)
+{
+    if (page && config && (strcmp(page, config) == 0 || paths_are_one_file(page, config))) {
+        argp_error(state, "--html and -o name the same file");
+    }
+}
+
 static error_t parse_option(int key, char *argument, struct argp_state *state)
 {
     struct probe_request *request = ((struct options *)state->input)->command;
@@ -44,6 +52,9 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
         return 0;
     case OPTION_CPU:
         request->cpu = (int)option_count(state, "--cpu", argument, 0, CPU_SETSIZE - 1);
+        return 0;
+    case ARGP_KEY_SUCCESS:
+        check_outputs(state, ((struct options *)state->input)->html_path, request->config_path);
         return 0;
     default:
         return ARGP_ERR_UNKNOWN;
@@ -85,15 +96,6 @@ static bool measure(const struct probe_request *request, struct probe *probe, st
     return measured;
 }
 
-/* Finds out before the wait, and keeps nothing open for an interruption to leave behind. */
-static bool can_write(const char *path, struct error *error)
-{
-    struct output_file file = {0};
-    bool opened = output_file_open(&file, path, error);
-    output_file_discard(&file);
-    return opened;
-}
-
 static bool write_config(const char *path, const struct probe *probe,
                          const struct machine *described, struct error *error)
 {
@@ -113,7 +115,7 @@ int probe_command(int argc, char **argv)
     const char *path = request.config_path;
     struct error error;
     struct probe probe;
-    if ((path && !can_write(path, &error)) || !measure(&request, &probe, &error)) {
+    if ((path && !path_check_writable(path, &error)) || !measure(&request, &probe, &error)) {
         return console_fail(&error);
     }
     struct machine host;

@@ -1,5 +1,6 @@
 #include "validate/cli/request.h"
 
+#include "sim/cli/paths.h"
 #include "validate/counters/groups.h"
 
 #include <string.h>
@@ -79,6 +80,19 @@ static void check_together(struct argp_state *state, struct request *request)
     }
 }
 
+static void check_page(struct argp_state *state, const struct request *request)
+{
+    const char *page = request->options.html_path;
+    bool is_input = paths_are_one_file(page, request->read);
+    for (size_t i = 0; i < MAX_VARIANTS; i++) {
+        is_input |= paths_are_one_file(page, request->measured.path[i]) ||
+                    paths_are_one_file(page, request->simulated.path[i]);
+    }
+    if (is_input) {
+        argp_error(state, "--html would overwrite the input %s", page);
+    }
+}
+
 static error_t parse_option(int key, char *argument, struct argp_state *state)
 {
     struct request *request = ((struct options *)state->input)->command;
@@ -122,6 +136,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
         return 0;
     case ARGP_KEY_SUCCESS:
         check_together(state, request);
+        check_page(state, request);
         return 0;
     default:
         return ARGP_ERR_UNKNOWN;

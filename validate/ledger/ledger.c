@@ -140,14 +140,15 @@ static bool add_row(const struct comparison *comparison, struct variant *variant
     return true;
 }
 
-static bool is_first_of_its_event(const struct variant *variant, const struct ledger_row *row)
+/* An event may be printed again: twice over, for another kind of core or for another mode. */
+static bool adds_flops(const struct variant *variant, const struct ledger_row *row)
 {
     for (const struct ledger_row *other = variant->rows; other < row; other++) {
         if (other->event == row->event && row_measures_the_program(other)) {
             return false;
         }
     }
-    return true;
+    return row->event && row->event->flops_each && !row->efficiency_core && !row->kernel_only;
 }
 
 /* Intel counts floating-point instructions by width, and an FMA twice. */
@@ -157,8 +158,7 @@ static bool add_flops_row(const struct comparison *comparison, struct variant *v
     bool any = false;
     for (size_t i = 0; i < variant->row_count; i++) {
         const struct ledger_row *row = &variant->rows[i];
-        if (row->event && row->event->flops_each && !row->efficiency_core && !row->kernel_only &&
-            is_first_of_its_event(variant, row)) {
+        if (adds_flops(variant, row)) {
             flops += row->measured * row->event->flops_each;
             any = true;
         }

@@ -118,14 +118,16 @@ static bool read_all(FILE *stream, char **bytes, size_t *length, struct error *e
         CHUNK = 1 << 16
     };
     size_t capacity = 0;
-    for (size_t got = 1; got > 0 && !(*length && memchr(*bytes + *length - got, '\0', got));) {
+    bool wants_more = true;
+    while (wants_more) {
         if (*length > MAX_SAVED_BYTES) {
             return FAIL(error, "a saved report may be at most %d MiB", MAX_SAVED_BYTES >> 20);
         }
         if (!GROW(*bytes, capacity, *length + CHUNK)) {
             return out_of_memory(error);
         }
-        got = fread(*bytes + *length, 1, CHUNK, stream);
+        size_t got = fread(*bytes + *length, 1, CHUNK, stream);
+        wants_more = got > 0 && !memchr(*bytes + *length, '\0', got);
         *length += got;
     }
     return !ferror(stream) || FAIL(error, "%s", strerror(errno));
