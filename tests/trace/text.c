@@ -170,6 +170,8 @@ TEST(a_header_is_believed)
     check("Address trace\nr 1a0\nw 2b0\n", "course: R1a0+1 W2b0+1");
     check("address,hit\n0x1a0,0\n0x2b0,1\n", "course: R1a0+1 R2b0+1");
     check("core,address\n0,0x1a0\n1,0x2b0\n", "course: R1a0+1 R2b0+1");
+    check("Lab 3 trace\ncore address\n0 0x1a0\n1 0x2b0\n", "course: R1a0+1 R2b0+1");
+    check("op addr data\nr 100 056\n", "course: R100+1 or course:op,decimal");
     check(",address\n0,0x1a0\n1,0x2b0\n", "course: R1a0+1 R2b0+1");
     check("op,address (decimal)\n0,100\n1,200\n", "course: R64+1 Wc8+1");
     check("op,hex address\nr,1234567891\n", "course: R1234567891+1");

@@ -24,18 +24,23 @@ static bool holds_flags(const struct survey *survey, const struct column_facts *
            (column->zeros > 0 || column->title.flag != FLAG_UNKNOWN);
 }
 
+/* A textbook's addresses on one line, which may well start with 0 or 1. */
+static bool is_list(const struct survey *survey)
+{
+    return survey->records == 1 && survey->column_count > 4 && !survey->header &&
+           survey_lacks_hex(survey);
+}
+
 /* Digits stand for operations in the first column, as in din, or where they are 0 and 1. */
 int guess_operation(const struct survey *survey)
 {
-    if (survey->operation != NO_COLUMN || survey->column_count < 2) {
+    if (survey->operation != NO_COLUMN || survey->column_count < 2 || is_list(survey)) {
         return survey->operation;
     }
     if (find_titled(survey, COLUMN_OPERATION) != NO_COLUMN) {
         return find_titled(survey, COLUMN_OPERATION);
     }
-    /* A textbook's list of addresses on one line may well start with 0 or 1. */
-    bool is_list = survey->records == 1 && survey->column_count > 3 && !survey->header;
-    for (size_t i = 0; !is_list && i < survey->column_count; i++) {
+    for (size_t i = 0; i < survey->column_count; i++) {
         const struct column_facts *column = &survey->columns[i];
         bool holds_labels = is_most(survey, column->labels) && column->title.flag != FLAG_UNRELATED;
         if (column->title.role == COLUMN_SKIP &&

@@ -161,13 +161,16 @@ static bool holds_data(const struct row *row)
     return false;
 }
 
-bool heading_may_include(const struct survey *survey, const char *line)
+bool heading_includes(const struct survey *survey, const char *line, bool parses)
 {
-    if (line == survey->header) {
+    if (!survey->first_record || line >= survey->first_record) {
+        return false;
+    }
+    bool is_table = survey->header && !is_filler_line(survey->header);
+    if (is_table && line <= survey->header) {
         return true;
     }
     struct row row = row_split(line);
     struct row record = row_split(survey->first_record);
-    bool is_in_table = survey->header && line > survey->header && !is_filler_line(survey->header);
-    return !resembles_record(&row, &record) && !(is_in_table && holds_data(&row));
+    return !parses && !resembles_record(&row, &record) && !(is_table && holds_data(&row));
 }

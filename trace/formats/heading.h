@@ -7,7 +7,8 @@
 /* Finds the header, if there is one, and notes in the survey what it says of each column. */
 void heading_read(struct survey *survey);
 
-/* Whether a line above the first record can be passed over, rather than being a damaged record. */
-bool heading_may_include(const struct survey *survey, const char *line);
+/* Whether a line can be passed over, rather than being a record, whole or damaged. `parses` says
+ * whether the format's parser takes it. */
+bool heading_includes(const struct survey *survey, const char *line, bool parses);
 
 #endif

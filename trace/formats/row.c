@@ -106,11 +106,10 @@ bool row_holds_grouped_number(const struct row *row)
 /* Only a group that starts with a zero gives it away. */
 bool row_may_hold_spaced_number(const struct row *row)
 {
-    size_t first = row->operation + 1;
-    if (row->operation == NO_COLUMN || first >= row->count || *row->fields[first].text == '0') {
+    if (row->operation != 0 || row->count < 2 || *row->fields[1].text == '0') {
         return false;
     }
-    for (size_t i = first + 1; i < row->count; i++) {
+    for (size_t i = 2; i < row->count; i++) {
         struct field left = row->fields[i - 1];
         struct field right = row->fields[i];
         if (!are_joined_by(' ', left, right) || !could_be_thousands(left, right)) {

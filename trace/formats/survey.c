@@ -117,8 +117,7 @@ static void count_records(struct survey *survey, size_t shape)
     }
 }
 
-/* Three hex digits can pass for a group of decimal ones, but not for long. */
-static bool may_have_spaced_numbers(const struct survey *survey)
+bool survey_lacks_hex(const struct survey *survey)
 {
     for (size_t i = 0; i < survey->column_count; i++) {
         if (survey->columns[i].lettered || survey->columns[i].prefixed) {
@@ -130,7 +129,7 @@ static bool may_have_spaced_numbers(const struct survey *survey)
 
 static void find_faults(struct survey *survey, size_t shape)
 {
-    bool may_be_spaced = may_have_spaced_numbers(survey);
+    bool may_be_spaced = !survey->header && survey_lacks_hex(survey);
     for (const char *line = survey->text; line < survey->end; line = next_line(line)) {
         struct row row = row_split(line);
         if (shape_of(&row) != shape || is_filler_line(line)) {
@@ -152,8 +151,8 @@ void survey_text(struct survey *survey, const char *name, const char *text, cons
     size_t shape = most_common_shape(survey);
     if (shape) {
         count_records(survey, shape);
-        find_faults(survey, shape);
         heading_read(survey);
+        find_faults(survey, shape);
     }
 }
 

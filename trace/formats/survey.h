@@ -65,6 +65,9 @@ struct survey {
 
 void survey_text(struct survey *survey, const char *name, const char *text, const char *end);
 
+/* Whether every number could be decimal. */
+bool survey_lacks_hex(const struct survey *survey);
+
 bool survey_contains(const struct survey *survey, const char *words);
 bool survey_name_ends_in(const struct survey *survey, const char *suffix);
 

@@ -281,9 +281,8 @@ static void pass_titles(struct text_source *text, const struct survey *survey)
     for (pass_filler(lines); lines->next < lines->end && titles < MAX_TITLE_LINES;
          pass_filler(lines)) {
         struct access access;
-        if (!survey->first_record || lines->next >= survey->first_record ||
-            reading->format->text.parse(&trial, lines->next, &access) ||
-            !heading_may_include(survey, lines->next)) {
+        bool parses = reading->format->text.parse(&trial, lines->next, &access) != NULL;
+        if (!heading_includes(survey, lines->next, parses)) {
             break;
         }
         if (titles++ == 0) {
