@@ -69,11 +69,9 @@ struct kernel_text kernel_spec_value_text(const struct kernel_spec *spec, enum k
 bool kernel_find_key(const struct kernel *kernel, const char *name, enum kernel_key *key,
                      struct error *error);
 
-/* Each of these three checks the limits, and leaves the spec as it was when it fails. */
+/* Each of these two checks the limits, and leaves the spec as it was when it fails. */
 bool kernel_spec_set(struct kernel_spec *spec, enum kernel_key key, uint64_t value,
                      struct error *error);
-bool kernel_spec_set_text(struct kernel_spec *spec, const char *key, const char *value,
-                          struct error *error);
 /* Keeps the values of the keys that both kernels take. */
 bool kernel_spec_set_kernel(struct kernel_spec *spec, const struct kernel *kernel,
                             struct error *error);

@@ -61,18 +61,6 @@ bool kernel_spec_set(struct kernel_spec *spec, enum kernel_key key, uint64_t val
     return adopt(spec, &wanted, error);
 }
 
-bool kernel_spec_set_text(struct kernel_spec *spec, const char *key, const char *value,
-                          struct error *error)
-{
-    enum kernel_key found;
-    uint64_t number;
-    if (!kernel_find_key(spec->kernel, key, &found, error) ||
-        !key_parse(found, value, &number, error)) {
-        return FAIL_AT(error, "%s", spec->kernel->name);
-    }
-    return kernel_spec_set(spec, found, number, error);
-}
-
 bool kernel_spec_set_kernel(struct kernel_spec *spec, const struct kernel *kernel,
                             struct error *error)
 {

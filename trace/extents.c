@@ -176,7 +176,7 @@ static bool remove_below(struct extent_node *node, uint64_t address)
 static uint64_t clear_at(struct extents *extents, uint64_t address)
 {
     struct extent found = extents_find(extents, address);
-    if (found.array && !remove_below(extents->root, address)) {
+    if (extents->root && found.array && !remove_below(extents->root, address)) {
         extents->root = NULL;
     }
     return found.last;

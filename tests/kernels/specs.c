@@ -85,8 +85,7 @@ TEST(a_failed_change_leaves_the_spec_as_it_was)
     CU_ASSERT_FALSE(kernel_spec_set(&spec, KEY_TILE, 8, &error));
     CU_ASSERT_FALSE(kernel_spec_set(&spec, KEY_TYPE, 6, &error));
     CU_ASSERT_FALSE(kernel_spec_set(&spec, KEY_N, 1000000, &error));
-    CU_ASSERT_FALSE(kernel_spec_set_text(&spec, "pad", "some", &error));
-    REQUIRE_OK(kernel_spec_set_text(&spec, "Type", "f32", &error), &error);
+    REQUIRE_OK(kernel_spec_set(&spec, KEY_TYPE, 4, &error), &error);
     REQUIRE_OK(kernel_spec_set(&spec, KEY_PAD, 16, &error), &error);
     CU_ASSERT_STRING_EQUAL(kernel_spec_text(&spec).text, "matmul-ijk:n=64,type=f32,pad=16");
 }
