@@ -6,6 +6,7 @@
 #include "trace/access.h"
 #include "trace/base/error.h"
 
+struct express;
 struct level_code;
 struct pipeline;
 struct queued;
@@ -13,6 +14,7 @@ struct stage;
 
 struct engine_code {
     const struct level_code *level_codes; /* as model_new wants them */
+    size_t (*express_enter)(struct express *express, const struct access *accesses, size_t count);
     void (*run_pipeline)(struct pipeline *pipeline, const struct batch *batch);
     /* Returns the end of what it put at `out`, which is NULL for the last level. */
     struct queued *(*run_stage)(struct stage *stage, const struct queued *first,

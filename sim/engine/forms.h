@@ -1,12 +1,15 @@
-/* The model, compiled once for any level and again for each form that the two main presets have.
- * With a form's members as constants, the compiler drops every rule that does not apply and unrolls
- * the rest, which saves about a third of the instructions. */
+/* The levels of the two main presets, which get code of their own. With a form's members as
+ * constants, the compiler drops every rule that does not apply and unrolls the rest. */
 #ifndef SIM_ENGINE_FORMS_H
 #define SIM_ENGINE_FORMS_H
 
-#include "sim/model/access.h"
+#include "sim/model/model.h"
 
-#define WITH(prefetcher) (1U << PREFETCHER_##prefetcher)
+static const struct level_form plain_l1 = {
+    .store.replacer = {.kind = POLICY_LRU, .ways = 8},
+    .line_shift = 6,
+    .is_first = true,
+};
 
 static const struct level_form skylake_l1 = {
     .store.replacer = {.kind = POLICY_PLRU, .ways = 8},
@@ -28,7 +31,8 @@ static const struct level_form coffee_lake_l3 = {
     .store.replacer = {.kind = POLICY_QLRU,
                        .ways = 12,
                        .rules.age_after_hit = {0, 0, 1, 1},
-                       .duels = true},
+                       .duels = true,
+                       .has_rare_age = true},
     .store.index.function = INDEX_COFFEE_LAKE,
     .line_shift = 6,
     .refreshes_on_reuse = true,
@@ -60,41 +64,13 @@ static const struct level_form zen_l3 = {
     .exclusive = true,
 };
 
-#define COMPILE_LEVEL(name, form)                                                                \
-    static bool name##_request(struct model *model, struct level *level, struct request request) \
-    {                                                                                            \
-        return request_bytes(form, model, level, request);                                       \
-    }                                                                                            \
-    static void name##_prefetch(struct model *model, struct level *level, uint64_t address)      \
-    {                                                                                            \
-        prefetch_line(form, model, level, address);                                              \
+#define COFFEE_LAKE_FORMS                                    \
+    {                                                        \
+        &plain_l1, &skylake_l1, &skylake_l2, &coffee_lake_l3 \
     }
-
-#define COMPILE_FIRST_LEVEL(name, form)                                                           \
-    static void name##_simulate(struct model *model, const struct access *accesses, size_t count) \
-    {                                                                                             \
-        simulate_accesses(form, model, accesses, count);                                          \
+#define ZEN_FORMS                            \
+    {                                        \
+        &plain_l1, &zen_l1, &zen_l2, &zen_l3 \
     }
-
-COMPILE_LEVEL(skylake_l1, &skylake_l1)
-COMPILE_LEVEL(skylake_l2, &skylake_l2)
-COMPILE_LEVEL(coffee_lake_l3, &coffee_lake_l3)
-COMPILE_LEVEL(zen_l1, &zen_l1)
-COMPILE_LEVEL(zen_l2, &zen_l2)
-COMPILE_LEVEL(zen_l3, &zen_l3)
-COMPILE_LEVEL(any, &level->form)
-COMPILE_FIRST_LEVEL(skylake_l1, &skylake_l1)
-COMPILE_FIRST_LEVEL(zen_l1, &zen_l1)
-COMPILE_FIRST_LEVEL(any, &model->cores[0]->levels[LEVEL_L1D]->form)
-
-static const struct level_code level_codes[] = {
-    {&skylake_l1, skylake_l1_request, skylake_l1_prefetch, skylake_l1_simulate},
-    {&skylake_l2, skylake_l2_request, skylake_l2_prefetch, NULL},
-    {&coffee_lake_l3, coffee_lake_l3_request, coffee_lake_l3_prefetch, NULL},
-    {&zen_l1, zen_l1_request, zen_l1_prefetch, zen_l1_simulate},
-    {&zen_l2, zen_l2_request, zen_l2_prefetch, NULL},
-    {&zen_l3, zen_l3_request, zen_l3_prefetch, NULL},
-    {NULL, any_request, any_prefetch, any_simulate},
-};
 
 #endif

@@ -1,6 +1,11 @@
 #include "sim/engine/model_runner.h"
 
+#include "sim/engine/express/express.h"
 #include "sim/engine/span.h"
+
+enum {
+    UNROLLED_ACCESSES = 4 * MAX_LOOP_STREAMS
+};
 
 /* The counters that an undisturbed iteration can move. */
 struct hit_counters {
@@ -8,9 +13,26 @@ struct hit_counters {
     uint64_t before[4];
 };
 
-static void simulate(struct model *model, const struct access *accesses, size_t count)
+void leave_express(struct model_runner *runner)
 {
-    model->cores[0]->levels[LEVEL_L1D]->code.simulate(model, accesses, count);
+    express_hand_over(runner->express);
+    express_free(runner->express);
+    runner->express = NULL;
+}
+
+ALWAYS_INLINE void simulate(struct model_runner *runner, const struct access *accesses,
+                            size_t count)
+{
+    size_t taken = 0;
+    if (runner->express) {
+        taken = runner->code->express_enter(runner->express, accesses, count);
+        if (LIKELY(taken == count)) {
+            return;
+        }
+        leave_express(runner);
+    }
+    struct model *model = runner->model;
+    model->cores[0]->levels[LEVEL_L1D]->code.simulate(model, accesses + taken, count - taken);
 }
 
 static struct level *first_level_for(const struct model *model, struct access access)
@@ -35,15 +57,16 @@ static void note_repeats(struct model *model, const struct run *rest)
 }
 
 /* Simulates a span until an iteration is undisturbed, and then only counts the rest. */
-static void simulate_span(struct model *model, struct access *accesses, const struct run *loop,
-                          uint64_t iterations, struct hit_counters *hits)
+static void simulate_span(struct model_runner *runner, struct access *accesses,
+                          const struct run *loop, uint64_t iterations, struct hit_counters *hits)
 {
+    struct model *model = runner->model;
     do {
         for (size_t i = 0; i < COUNT_OF(hits->counters); i++) {
             hits->before[i] = *hits->counters[i];
         }
         model->disturbed = false;
-        simulate(model, accesses, loop->length);
+        simulate(runner, accesses, loop->length);
         advance_streams(accesses, loop->strides, loop->length, 1);
     } while (--iterations > 0 && model->disturbed);
     if (iterations == 0) {
@@ -52,14 +75,38 @@ static void simulate_span(struct model *model, struct access *accesses, const st
     for (size_t i = 0; i < COUNT_OF(hits->counters); i++) {
         *hits->counters[i] += iterations * (*hits->counters[i] - hits->before[i]);
     }
-    if (model->observer) {
+    if (runner->express) {
+        express_repeat(runner->express, iterations);
+    } else if (model->observer) {
         note_repeats(model, &(struct run){accesses, loop->strides, loop->length, iterations});
     }
     advance_streams(accesses, loop->strides, loop->length, iterations);
 }
 
-static void simulate_loop(struct model *model, const struct run *loop, bool may_skip)
+/* Spells out several iterations at a time, so that a short loop needs fewer calls. */
+static void simulate_unrolled(struct model_runner *runner, const struct run *loop)
 {
+    struct access accesses[UNROLLED_ACCESSES];
+    int64_t strides[UNROLLED_ACCESSES];
+    uint64_t at_once = MIN_OF(UNROLLED_ACCESSES / loop->length, loop->iterations);
+    size_t count = 0;
+    for (uint64_t iteration = 0; iteration < at_once; iteration++) {
+        for (size_t i = 0; i < loop->length; i++, count++) {
+            accesses[count] = run_access(loop, iteration, i);
+            strides[count] = loop->strides[i];
+        }
+    }
+    uint64_t left = loop->iterations;
+    for (; left > at_once; left -= at_once) {
+        simulate(runner, accesses, count);
+        advance_streams(accesses, strides, count, at_once);
+    }
+    simulate(runner, accesses, left * loop->length);
+}
+
+static void simulate_loop(struct model_runner *runner, const struct run *loop)
+{
+    struct model *model = runner->model;
     struct access accesses[MAX_LOOP_STREAMS];
     struct span_finder finder;
     span_finder_start(&finder);
@@ -68,11 +115,8 @@ static void simulate_loop(struct model *model, const struct run *loop, bool may_
         span_finder_add(&finder, i, model_view(model, accesses[i]).size, loop->strides[i],
                         first_level_for(model, accesses[i])->line_bytes);
     }
-    if (!may_skip || !finder.worthwhile) {
-        for (uint64_t iteration = 0; iteration < loop->iterations; iteration++) {
-            simulate(model, accesses, loop->length);
-            advance_streams(accesses, loop->strides, loop->length, 1);
-        }
+    if (!runner->may_skip || !finder.worthwhile) {
+        simulate_unrolled(runner, loop);
         return;
     }
     struct machine_counts *total = &model->counts->total;
@@ -84,18 +128,18 @@ static void simulate_loop(struct model *model, const struct run *loop, bool may_
                                 }};
     for (uint64_t left = loop->iterations; left > 0;) {
         uint64_t length = span_length(&finder, accesses, left);
-        simulate_span(model, accesses, loop, length, &hits);
+        simulate_span(runner, accesses, loop, length, &hits);
         left -= length;
     }
 }
 
-void run_model(struct model *model, const struct batch *batch, bool may_skip)
+void run_model(struct model_runner *runner, const struct batch *batch)
 {
     for (const struct run *run = batch->runs; run < batch->runs + batch->run_count; run++) {
         if (run->iterations == 1) {
-            simulate(model, run->accesses, run->length);
-        } else {
-            simulate_loop(model, run, may_skip);
+            simulate(runner, run->accesses, run->length);
+        } else if (run->length > 0) {
+            simulate_loop(runner, run);
         }
     }
 }

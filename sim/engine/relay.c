@@ -22,7 +22,7 @@ struct relay {
     void *context;
     char *memory;
     size_t buffer_bytes;
-    const void *ends[BUFFERS];
+    void *ends[BUFFERS];
     enum helper helper;
     pthread_t thread;
     pthread_mutex_t lock;
@@ -35,7 +35,7 @@ struct relay {
 struct relay *relay_new(size_t buffer_bytes, relay_work *work, void *context)
 {
     struct relay *relay = malloc(sizeof *relay);
-    char *memory = malloc(BUFFERS * buffer_bytes);
+    char *memory = calloc(BUFFERS, buffer_bytes);
     if (!relay || !memory) {
         free(relay);
         free(memory);
@@ -106,7 +106,7 @@ static void wait_for_backlog(struct relay *relay, uint64_t most)
     }
 }
 
-void relay_pass(struct relay *relay, const void *end)
+void relay_pass(struct relay *relay, void *end)
 {
     if (relay->helper == HELPER_UNTRIED) {
         relay->helper = start_helper(relay) ? HELPER_RUNNING : HELPER_ABSENT;
@@ -122,7 +122,7 @@ void relay_pass(struct relay *relay, const void *end)
     pthread_mutex_unlock(&relay->lock);
 }
 
-void relay_finish(struct relay *relay, const void *end)
+void relay_finish(struct relay *relay, void *end)
 {
     pthread_mutex_lock(&relay->lock);
     wait_for_backlog(relay, 0);

@@ -1,4 +1,4 @@
-/* Hands buffers, in order, to a second thread, so that the last level of a hierarchy is simulated
+/* Hands buffers, in order, to a second thread, so that the later part of a simulation runs
  * on another core. The thread starts with the first full buffer; where it cannot, or there is only
  * one core, the caller does the work. */
 #ifndef SIM_ENGINE_RELAY_H
@@ -8,7 +8,7 @@
 
 struct relay;
 
-typedef void relay_work(void *context, const void *first, const void *end);
+typedef void relay_work(void *context, void *first, void *end);
 
 /* NULL when memory runs out. */
 struct relay *relay_new(size_t buffer_bytes, relay_work *work, void *context);
@@ -18,7 +18,7 @@ void relay_free(struct relay *relay);
 void *relay_buffer(const struct relay *relay);
 
 /* Each ends that buffer at `end`. The second returns only when all the work is done. */
-void relay_pass(struct relay *relay, const void *end);
-void relay_finish(struct relay *relay, const void *end);
+void relay_pass(struct relay *relay, void *end);
+void relay_finish(struct relay *relay, void *end);
 
 #endif

@@ -1,19 +1,19 @@
 #include "sim/engine/simulator.h"
 
 #include "sim/engine/engine.h"
+#include "sim/engine/express/express.h"
 #include "sim/engine/model_runner.h"
-#include "sim/engine/rounds.h"
+#include "sim/engine/pipeline/rounds.h"
 #include "sim/model/maintenance.h"
 
 #include <stdlib.h>
 
 struct simulator {
     struct sink sink;
-    const struct engine_code *code;
     struct catalog *catalog;
     struct model *model;
     struct pipeline *pipeline; /* holds the lines instead of the model, unless it is NULL */
-    bool may_skip;
+    struct model_runner runner;
 };
 
 static bool make_room_for_counts(struct simulator *simulator)
@@ -26,6 +26,9 @@ bool simulator_settle(struct simulator *simulator, struct error *error)
 {
     if (simulator->pipeline) {
         pipeline_post(simulator->pipeline, 1);
+    }
+    if (simulator->runner.express) {
+        express_post(simulator->runner.express);
     }
     model_deliver_outcomes(simulator->model);
     return !simulator->model->out_of_memory || out_of_memory(error);
@@ -63,8 +66,22 @@ static bool take_batch(struct sink *sink, const struct batch *batch, struct erro
         pipeline_free(simulator->pipeline);
         simulator->pipeline = NULL;
     }
-    run_model(model, batch, simulator->may_skip);
+    if (simulator->runner.express && !express_accepts(simulator->runner.express, &survey)) {
+        leave_express(&simulator->runner);
+    }
+    run_model(&simulator->runner, batch);
     return !model->out_of_memory || out_of_memory(error);
+}
+
+static void forget_extents(struct simulator *simulator)
+{
+    model_forget_extent(simulator->model);
+    if (simulator->pipeline) {
+        simulator->pipeline->first_current_account = simulator->pipeline->account_count;
+    }
+    if (simulator->runner.express) {
+        payers_close(simulator->runner.express->caches);
+    }
 }
 
 static bool take_marker(struct sink *sink, const struct marker *marker, struct error *error)
@@ -72,14 +89,14 @@ static bool take_marker(struct sink *sink, const struct marker *marker, struct e
     struct simulator *simulator = (struct simulator *)sink;
     struct model *model = simulator->model;
     model_deliver_outcomes(model);
+    if (simulator->runner.express) {
+        express_drain(simulator->runner.express);
+    }
     if (marker->kind == MARKER_FRESH_PAGES) {
         model->counts->total.fresh_bytes += marker->bytes;
         maintenance_unmap(model, marker->address, marker->bytes);
     } else if (marker->kind == MARKER_PLACE || marker->kind == MARKER_RELEASE) {
-        model_forget_extent(model);
-        if (simulator->pipeline) {
-            simulator->pipeline->first_current_account = simulator->pipeline->account_count;
-        }
+        forget_extents(simulator);
     }
     return catalog_apply(simulator->catalog, marker, error) &&
            (make_room_for_counts(simulator) || out_of_memory(error));
@@ -95,7 +112,7 @@ static bool repeats_change_nothing(const struct machine *machine, const struct o
 static bool start(struct simulator *simulator, const struct machine *machine,
                   struct simulator_parts parts, bool takes_shortcuts)
 {
-    const struct level_code *codes = simulator->code->level_codes;
+    const struct level_code *codes = simulator->runner.code->level_codes;
     while (!takes_shortcuts && codes->form) {
         codes++;
     }
@@ -103,10 +120,13 @@ static bool start(struct simulator *simulator, const struct machine *machine,
     if (!simulator->model) {
         return false;
     }
+    simulator->runner.model = simulator->model;
     simulator->model->weight = 1;
     model_count_into(simulator->model, parts.counts);
     if (takes_shortcuts && pipeline_suits(simulator->model)) {
-        simulator->pipeline = pipeline_new(simulator->model, simulator->code);
+        simulator->pipeline = pipeline_new(simulator->model, simulator->runner.code);
+    } else if (simulator->runner.may_skip && express_suits(simulator->model)) {
+        simulator->runner.express = express_new(simulator->model);
     }
     return make_room_for_counts(simulator);
 }
@@ -122,9 +142,10 @@ struct simulator *simulator_new(const struct machine *machine, struct simulator_
     if (simulator) {
         *simulator = (struct simulator){
             .sink = {take_batch, take_marker},
-            .code = engine->code,
+            .runner.code = engine->code,
             .catalog = parts.catalog,
-            .may_skip = engine->takes_shortcuts && repeats_change_nothing(machine, parts.observer),
+            .runner.may_skip =
+                engine->takes_shortcuts && repeats_change_nothing(machine, parts.observer),
         };
     }
     if (!simulator || !start(simulator, machine, parts, engine->takes_shortcuts)) {
@@ -139,6 +160,7 @@ void simulator_free(struct simulator *simulator)
 {
     if (simulator) {
         pipeline_free(simulator->pipeline);
+        express_free(simulator->runner.express);
         model_free(simulator->model);
         free(simulator);
     }
@@ -170,6 +192,9 @@ bool simulator_finish(struct simulator *simulator, struct error *error)
 
 uint64_t simulator_dirty_lines(const struct simulator *simulator, enum level_id level)
 {
+    if (simulator->runner.express) {
+        return express_dirty_lines(simulator->runner.express, level);
+    }
     return simulator->pipeline ? pipeline_dirty_lines(simulator->pipeline, level)
                                : maintenance_dirty_lines(simulator->model, level);
 }

@@ -2,8 +2,30 @@
 #ifndef SIM_MODEL_ACCESS_H
 #define SIM_MODEL_ACCESS_H
 
+#include "sim/model/hierarchy.h"
 #include "sim/model/maintenance.h"
 #include "sim/model/translation.h"
+
+/* A page walk reads through the data caches. */
+static NEVER_INLINE void serve_tlb_miss(struct model *model, struct core *core, uint64_t address,
+                                        bool is_store)
+{
+    struct walk walk;
+    translate_slowly(model, core, address, is_store, &walk);
+    struct level *level = core->levels[LEVEL_L1D];
+    for (uint32_t i = 0; i < walk.count; i++) {
+        uint64_t entry = physical_address(&model->page_map, walk.entries[i]);
+        level->code.request(model, level, (struct request){entry, PAGE_TABLE_ENTRY, REQUEST_WALK});
+    }
+}
+
+ALWAYS_INLINE void consult_tlbs(struct model *model, struct core *core, uint64_t address,
+                                bool is_store)
+{
+    if (!translates_at_once(model, core, address)) {
+        serve_tlb_miss(model, core, address, is_store);
+    }
+}
 
 /* A store when other cores are running, to a line that this one does not own. */
 static NEVER_INLINE void claim_and_store(struct model *model, struct level *level,
@@ -27,7 +49,7 @@ ALWAYS_INLINE bool is_plain_hit(const struct level_form *form, const struct leve
         return false;
     }
     return !(
-        trains_prefetchers(form, kind) && (form->prefetchers & 1U << PREFETCHER_STRIDE) &&
+        trains_prefetchers(form, kind) && (form->prefetchers & WITH(STRIDE)) &&
         stride_would_learn(&level->bank->stride, access->site, access->address, form->line_shift));
 }
 
@@ -133,14 +155,13 @@ static NEVER_INLINE void simulate_in_pieces(struct model *model, struct core *co
         look_up_as_one(model, level, access, request_for(model, access.kind));
         return;
     }
-    do {
-        struct access piece = access;
-        uint32_t room = level->line_bytes - (access.address & (level->line_bytes - 1));
-        piece.size = MIN_OF(access.size, room);
+    if (access.size == 0) { /* the whole cache */
+        simulate_piece(model, core, level, access);
+    }
+    struct access piece;
+    while (cut_piece(&access, level->line_bytes, &piece)) {
         simulate_piece(model, core, level, piece);
-        access.address += piece.size;
-        access.size -= piece.size;
-    } while (access.size > 0 && access.address != 0);
+    }
 }
 
 ALWAYS_INLINE bool fits_in_line(const struct level_form *form, const struct access *access)

@@ -21,6 +21,11 @@ static void add_words(void *sum, const void *part, size_t bytes, double weight)
     }
 }
 
+void level_counts_add(struct level_counts *sum, const struct level_counts *part)
+{
+    add_words(sum, part, sizeof *part, 1);
+}
+
 bool counts_add_scaled(struct counts *sum, const struct counts *part, double weight)
 {
     if (!counts_reserve(sum, part->site_capacity, part->array_capacity)) {

@@ -80,6 +80,8 @@ struct counts {
     size_t array_capacity;
 };
 
+void level_counts_add(struct level_counts *sum, const struct level_counts *part);
+
 bool counts_reserve(struct counts *counts, size_t sites, size_t arrays);
 /* The weight may be negative; no count falls below zero. */
 bool counts_add_scaled(struct counts *sum, const struct counts *part, double weight);

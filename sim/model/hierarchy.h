@@ -190,33 +190,39 @@ ALWAYS_INLINE void prefetch_far(const struct level_form *form, struct model *mod
     }
 }
 
-ALWAYS_INLINE bool trains_prefetchers(const struct level_form *form, enum request_kind kind)
+/* A first level's prefetchers wish for virtual addresses. */
+ALWAYS_INLINE uint64_t wished_target(const struct level_form *form, const struct model *model,
+                                     struct wishes wishes, uint32_t index)
 {
-    return form->prefetchers && kind < REQUEST_WALK &&
-           (demand_class(kind) != REQUEST_WRITE || form->prefetches_on_stores);
+    uint64_t address = wished_address(wishes, index, form->line_shift);
+    return form->is_first ? physical_address(&model->page_map, address) : address;
 }
 
+/* Serving a wish cannot affect this level's prefetchers, so each is served before the next is
+ * asked. */
 ALWAYS_INLINE void run_prefetchers(const struct level_form *form, struct model *model,
                                    struct level *level, uint64_t address, bool missed, bool is_news)
 {
-    bool is_first = form->is_first;
     struct sighting sighting = {
-        .address = is_first ? model->current.address : address,
+        .address = form->is_first ? model->current.address : address,
         .site = model->current.site,
         .line_shift = form->line_shift,
         .missed = missed,
         .is_news = is_news,
     };
-    struct wish_list list;
-    prefetch_bank_watch(level->bank, form->prefetchers, &sighting, !is_first, &list);
-    for (const struct wish *wish = list.wishes; wish < list.wishes + list.count; wish++) {
-        uint64_t target =
-            is_first ? physical_address(&model->page_map, wish->address) : wish->address;
-        if (wish->is_far) {
-            prefetch_far(form, model, level, target);
-        } else {
-            level->code.prefetch(model, level, target);
+    struct wishes far = NO_WISHES;
+#pragma GCC unroll 4
+    for (enum prefetcher_id id = 0; id < PREFETCHER_COUNT; id++) {
+        if (form->prefetchers & 1U << id) {
+            struct wishes near =
+                prefetch_bank_ask(level->bank, id, &sighting, !form->is_first, &far);
+            for (uint32_t i = 0; i < near.count; i++) {
+                level->code.prefetch(model, level, wished_target(form, model, near, i));
+            }
         }
+    }
+    for (uint32_t i = 0; i < far.count; i++) {
+        prefetch_far(form, model, level, wished_target(form, model, far, i));
     }
 }
 

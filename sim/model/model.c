@@ -1,5 +1,7 @@
 #include "sim/model/model.h"
 
+#include "sim/model/translation.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -21,18 +23,22 @@ static void free_level(struct level *level)
     free(level);
 }
 
-static bool forms_are_equal(const struct level_form *a, const struct level_form *b)
+static bool store_forms_are_equal(const struct store_form *a, const struct store_form *b)
 {
-    const struct replacer_form *x = &a->store.replacer;
-    const struct replacer_form *y = &b->store.replacer;
-    bool same_store = x->kind == y->kind && x->ways == y->ways && x->duels == y->duels &&
-                      x->rival_ages_differently == y->rival_ages_differently &&
-                      memcmp(&x->rules, &y->rules, sizeof x->rules) == 0 &&
-                      a->store.index.function == b->store.index.function &&
-                      a->store.index.divides == b->store.index.divides &&
-                      a->store.is_wide == b->store.is_wide;
+    const struct replacer_form *x = &a->replacer;
+    const struct replacer_form *y = &b->replacer;
+    return x->kind == y->kind && x->ways == y->ways && x->duels == y->duels &&
+           x->has_rare_age == y->has_rare_age &&
+           x->rival_ages_differently == y->rival_ages_differently &&
+           memcmp(&x->rules, &y->rules, sizeof x->rules) == 0 &&
+           a->index.function == b->index.function && a->index.divides == b->index.divides &&
+           a->is_wide == b->is_wide;
+}
+
+bool level_forms_are_equal(const struct level_form *a, const struct level_form *b)
+{
     size_t rest = offsetof(struct level_form, prefetchers);
-    return same_store &&
+    return store_forms_are_equal(&a->store, &b->store) &&
            memcmp((const char *)a + rest, (const char *)b + rest, sizeof *a - rest) == 0;
 }
 
@@ -55,7 +61,7 @@ static void choose_code(const struct model *model, struct level *level)
             below < LEVEL_COUNT && model->machine.levels[below].inclusion == INCLUSION_EXCLUSIVE,
     };
     const struct level_code *code = model->codes;
-    while (code->form && !forms_are_equal(code->form, &level->form)) {
+    while (code->form && !level_forms_are_equal(code->form, &level->form)) {
         code++;
     }
     level->code = *code;
@@ -121,6 +127,18 @@ static bool add_levels(struct model *model, struct core *core, uint8_t number)
     return true;
 }
 
+static enum tlb_kind kind_of_tlb(const struct tag_store *tlb)
+{
+    if (tlb->set_count == 0) {
+        return TLB_ABSENT;
+    }
+    enum tlb_kind kind = 0;
+    while (kind < TLB_OF_ANY_SHAPE && !store_forms_are_equal(&tlb_forms[kind], &tlb->form)) {
+        kind++;
+    }
+    return kind;
+}
+
 static bool add_tlbs(const struct machine *machine, struct core *core)
 {
     for (enum tlb_id id = 0; id < TLB_COUNT; id++) {
@@ -129,6 +147,7 @@ static bool add_tlbs(const struct machine *machine, struct core *core)
                                                  machine->tlbs[id].index)) {
             return false;
         }
+        core->tlb_kinds[id] = kind_of_tlb(&core->tlbs[id]);
     }
     return tag_store_init_lru(&core->walk_cache, WALK_CACHE_ENTRIES, WALK_CACHE_ENTRIES,
                               INDEX_PLAIN);

@@ -74,10 +74,21 @@ struct level {
     struct tag_store store;
 };
 
+/* Which code runs a TLB; see translation.h. */
+enum tlb_kind {
+    TLB_OF_4_WAYS,
+    TLB_OF_8_WAYS,
+    TLB_OF_12_HASHED_WAYS,
+    TLB_OF_ANY_SHAPE,
+    TLB_ABSENT,
+};
+
 struct core {
     struct level *levels[LEVEL_COUNT]; /* NULL where there is none; shared ones are core 0's */
     struct tag_store tlbs[TLB_COUNT];  /* set_count is 0 where there is none */
+    enum tlb_kind tlb_kinds[TLB_COUNT];
     struct tag_store walk_cache;
+    uint64_t newest_walk_entry;
 };
 
 struct model {
@@ -112,6 +123,7 @@ struct model {
 struct model *model_new(const struct machine *machine, const struct level_code *codes,
                         const struct catalog *catalog, struct observer *observer);
 void model_free(struct model *model);
+bool level_forms_are_equal(const struct level_form *a, const struct level_form *b);
 void lost_lines_free(struct level *level);
 
 /* Gives the thread a core, unless it has one. False when memory runs out. */
@@ -130,6 +142,17 @@ ALWAYS_INLINE struct access model_view(const struct model *model, struct access 
     return access;
 }
 
+/* Takes what lies in its first line off an access. False when nothing is left. */
+ALWAYS_INLINE bool cut_piece(struct access *rest, uint32_t line_bytes, struct access *piece)
+{
+    uint32_t room = line_bytes - (rest->address & (line_bytes - 1));
+    *piece = *rest;
+    piece->size = MIN_OF(rest->size, room);
+    rest->address += piece->size;
+    rest->size = rest->address == 0 ? 0 : rest->size - piece->size;
+    return piece->size > 0;
+}
+
 /* What a read, write or fetch asks of the first level. */
 ALWAYS_INLINE enum request_kind request_for(const struct model *model, enum access_kind kind)
 {
@@ -137,6 +160,12 @@ ALWAYS_INLINE enum request_kind request_for(const struct model *model, enum acce
         return model->store_request;
     }
     return kind == ACCESS_FETCH ? REQUEST_FETCH : REQUEST_READ;
+}
+
+ALWAYS_INLINE bool trains_prefetchers(const struct level_form *form, enum request_kind kind)
+{
+    return form->prefetchers && kind < REQUEST_WALK &&
+           (demand_class(kind) != REQUEST_WRITE || form->prefetches_on_stores);
 }
 
 ALWAYS_INLINE uint32_t named_site(const struct catalog *catalog, uint32_t site)

@@ -30,6 +30,9 @@ struct replacer replacer_new(const struct policy *policy, const struct policy *r
         .random = seed,
         .rules = {policy->qlru, rival ? rival->qlru : policy->qlru},
     };
+    for (size_t i = 0; i < COUNT_OF(replacer.rules); i++) {
+        replacer.form.has_rare_age |= replacer.rules[i].rare_new_age != replacer.rules[i].new_age;
+    }
     struct qlru_rules rival_rules = without_new_ages(replacer.rules[1]);
     replacer.form.rival_ages_differently =
         memcmp(&replacer.form.rules, &rival_rules, sizeof rival_rules) != 0;

@@ -14,6 +14,7 @@ struct replacer_form {
     uint32_t ways;
     struct qlru_rules rules; /* but for the ages of new lines */
     bool duels;
+    bool has_rare_age; /* the policy or its rival */
     bool rival_ages_differently;
 };
 
@@ -81,7 +82,7 @@ ALWAYS_INLINE uint32_t replacer_insert_qlru(const struct replacer_form *form,
         replacer->selector = duel_after_insertion(replacer->selector, set->duel_role);
     }
     const struct qlru_rules *rules = rules_for_set(form, replacer, set);
-    bool rare = rules->rare_new_age != rules->new_age &&
+    bool rare = form->has_rare_age && rules->rare_new_age != rules->new_age &&
                 random_below(&replacer->random, replacer->rare_odds) == 0;
     uint64_t state = set->state;
     uint32_t way = qlru_insert(ageing_rules(form, replacer, set), &state, way_mask_of(form),

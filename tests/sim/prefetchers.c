@@ -34,13 +34,16 @@ static void check_wishes(struct prefetch_config config, const int *lines, size_t
                                 .line_shift = LINE_SHIFT,
                                 .missed = true,
                                 .is_news = true};
-        struct wish_list list;
-        prefetch_bank_watch(&bank, config.enabled, &seen, true, &list);
+        struct wishes far = NO_WISHES;
+        struct wishes near =
+            prefetch_bank_ask(&bank, __builtin_ctz(config.enabled), &seen, true, &far);
         fputc('[', stream);
-        for (uint32_t at = 0; at < list.count; at++) {
-            int64_t line = (int64_t)(list.wishes[at].address >> LINE_SHIFT) - FIRST_LINE;
-            fprintf(stream, "%s%" PRId64 "%s", at ? " " : "", line,
-                    list.wishes[at].is_far ? "f" : "");
+        for (uint32_t at = 0; at < near.count + far.count; at++) {
+            bool is_far = at >= near.count;
+            uint64_t address = is_far ? wished_address(far, at - near.count, LINE_SHIFT)
+                                      : wished_address(near, at, LINE_SHIFT);
+            fprintf(stream, "%s%" PRId64 "%s", at ? " " : "",
+                    (int64_t)(address >> LINE_SHIFT) - FIRST_LINE, is_far ? "f" : "");
         }
         fputc(']', stream);
     }

@@ -4,11 +4,12 @@
 
 #include "sim/model/prefetch/prefetcher.h"
 
-ALWAYS_INLINE void adjacent_line_watch(const struct sighting *sighting, struct wish_list *list)
+ALWAYS_INLINE struct wishes adjacent_line_watch(const struct sighting *sighting, uint64_t boundary)
 {
-    if (sighting->missed) {
-        wish_for(list, sighting->address ^ UINT64_C(1) << sighting->line_shift, false);
+    if (!sighting->missed) {
+        return NO_WISHES;
     }
+    return wish_for(sighting, sighting->address ^ UINT64_C(1) << sighting->line_shift, boundary);
 }
 
 #endif

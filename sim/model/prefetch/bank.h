@@ -7,9 +7,11 @@
 #include "sim/model/prefetch/streamer.h"
 #include "sim/model/prefetch/stride.h"
 
+#define WITH(prefetcher) (1U << PREFETCHER_##prefetcher)
+
 struct prefetch_bank {
     struct prefetch_config config;
-    uint64_t page_masks[PREFETCHER_COUNT];
+    uint64_t boundaries[PREFETCHER_COUNT];
     struct next_line next_line;
     struct streamer streamer;
     struct stride_table stride;
@@ -18,44 +20,37 @@ struct prefetch_bank {
 static inline void prefetch_bank_init(struct prefetch_bank *bank,
                                       const struct prefetch_config *config, uint64_t page)
 {
-    const uint64_t masks[] = {[BOUNDARY_4K] = -SMALL_PAGE, [BOUNDARY_PAGE] = -page};
+    const uint64_t masks[] = {
+        [BOUNDARY_4K] = -SMALL_PAGE, [BOUNDARY_PAGE] = -page, [BOUNDARY_NONE] = 0};
     *bank = (struct prefetch_bank){.config = *config};
     for (int id = 0; id < PREFETCHER_COUNT; id++) {
-        enum boundary boundary = config->boundary[id];
-        bank->page_masks[id] = boundary == BOUNDARY_NONE ? 0 : masks[boundary];
+        bank->boundaries[id] = masks[config->boundary[id]];
     }
 }
 
-ALWAYS_INLINE bool takes_turn(const struct prefetch_bank *bank, uint32_t enabled,
-                              enum prefetcher_id id, struct wish_list *list)
+/* Asks one prefetcher. Only the streamer has far wishes, and `far` is otherwise left alone.
+ * `filtered` says that this level sees only what missed above it. A first level sees every access,
+ * so its streamer attends only to the news. */
+ALWAYS_INLINE struct wishes prefetch_bank_ask(struct prefetch_bank *bank, enum prefetcher_id id,
+                                              const struct sighting *sighting, bool filtered,
+                                              struct wishes *far)
 {
-    if (!(enabled & 1U << id)) {
-        return false;
+    uint64_t boundary = bank->boundaries[id];
+    if (id == PREFETCHER_NEXT_LINE) {
+        return next_line_watch(&bank->next_line, &bank->config, sighting, boundary);
     }
-    list->page_mask = bank->page_masks[id];
-    return true;
-}
-
-/* `enabled` is the config's, perhaps as a constant. `filtered` says that this level sees only what
- * missed above it. A first level sees every access, so its streamer attends only to the news. */
-ALWAYS_INLINE void prefetch_bank_watch(struct prefetch_bank *bank, uint32_t enabled,
-                                       const struct sighting *sighting, bool filtered,
-                                       struct wish_list *list)
-{
-    list->count = 0;
-    list->origin = sighting->address;
-    if (takes_turn(bank, enabled, PREFETCHER_NEXT_LINE, list)) {
-        next_line_watch(&bank->next_line, &bank->config, sighting, list);
+    if (id == PREFETCHER_STRIDE) {
+        return stride_watch(&bank->stride, &bank->config, sighting, boundary);
     }
-    if (takes_turn(bank, enabled, PREFETCHER_STRIDE, list)) {
-        stride_watch(&bank->stride, &bank->config, sighting, list);
+    if (id == PREFETCHER_ADJACENT) {
+        return adjacent_line_watch(sighting, boundary);
     }
-    if (takes_turn(bank, enabled, PREFETCHER_ADJACENT, list)) {
-        adjacent_line_watch(sighting, list);
+    if (!filtered && !sighting->is_news) {
+        return NO_WISHES;
     }
-    if (takes_turn(bank, enabled, PREFETCHER_STREAMER, list) && (filtered || sighting->is_news)) {
-        streamer_watch(&bank->streamer, &bank->config, sighting, list);
-    }
+    struct stream_wishes both = streamer_watch(&bank->streamer, &bank->config, sighting, boundary);
+    *far = both.far;
+    return both.near;
 }
 
 #endif

@@ -1,5 +1,5 @@
-/* What the hardware prefetchers share. Each one watches a level's look-ups and adds the addresses
- * it wants to a list; it knows nothing of the cache, so it can be tested alone. */
+/* What the hardware prefetchers share. Each one watches a level's look-ups and returns the
+ * addresses it wants; it knows nothing of the cache, so it can be tested alone. */
 #ifndef SIM_MODEL_PREFETCH_PREFETCHER_H
 #define SIM_MODEL_PREFETCH_PREFETCHER_H
 
@@ -11,29 +11,29 @@ struct sighting {
     uint32_t site;
     uint32_t line_shift;
     bool missed;
-    bool is_news; /* a miss, or the first use of a prefetched line */
+    bool is_news;         /* a miss, or the first use of a prefetched line */
+    uint8_t *stream_hint; /* a byte kept for this 4 KiB page, which saves a search; or NULL */
 };
 
-struct wish {
+/* `count` lines one after another, from the one at `address`. */
+struct wishes {
     uint64_t address;
-    bool is_far; /* bring it only as far as the next level down */
-};
-
-struct wish_list {
+    int32_t direction;
     uint32_t count;
-    uint64_t origin;
-    uint64_t page_mask; /* a wish must agree with the origin in these bits */
-    struct wish wishes[2 * MAX_PREFETCH_DISTANCE + PREFETCHER_COUNT];
 };
 
-/* False, with nothing added, if the address is beyond the prefetcher's boundary. */
-ALWAYS_INLINE bool wish_for(struct wish_list *list, uint64_t address, bool is_far)
+#define NO_WISHES ((struct wishes){0})
+
+/* A `boundary` has the address bits in which a wish must agree with the look-up. */
+ALWAYS_INLINE struct wishes wish_for(const struct sighting *sighting, uint64_t address,
+                                     uint64_t boundary)
 {
-    if ((address ^ list->origin) & list->page_mask) {
-        return false;
-    }
-    list->wishes[list->count++] = (struct wish){address, is_far};
-    return true;
+    return (struct wishes){address, 1, ((address ^ sighting->address) & boundary) == 0};
+}
+
+ALWAYS_INLINE uint64_t wished_address(struct wishes wishes, uint32_t index, uint32_t line_shift)
+{
+    return wishes.address + ((uint64_t)wishes.direction * index << line_shift);
 }
 
 #endif

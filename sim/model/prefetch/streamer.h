@@ -16,31 +16,46 @@ struct stream {
 
 /* A new page replaces the one that has been followed longest. */
 struct streamer {
-    uint64_t pages[MAX_STREAMS];
+    uint64_t pages[MAX_STREAMS]; /* as streamer_key gives them */
     struct stream streams[MAX_STREAMS];
     uint32_t oldest;
-    uint32_t valid;
 };
 
-ALWAYS_INLINE struct stream *stream_in_page(struct streamer *streamer, uint64_t address)
+struct stream_wishes {
+    struct wishes near;
+    struct wishes far;
+};
+
+/* Never 0, which is an unused entry. */
+ALWAYS_INLINE uint64_t streamer_key(uint64_t address)
 {
-    uint32_t found = match_tags(streamer->pages, MAX_STREAMS, address / SMALL_PAGE);
-    found &= streamer->valid;
-    return found ? &streamer->streams[__builtin_ctz(found)] : NULL;
+    return address / SMALL_PAGE + 1;
+}
+
+/* MAX_STREAMS if the page is not followed. */
+ALWAYS_INLINE uint32_t streamer_find(const struct streamer *streamer, uint64_t address,
+                                     const uint8_t *hint)
+{
+    if (hint) {
+        return streamer->pages[*hint] == streamer_key(address) ? *hint : MAX_STREAMS;
+    }
+    uint32_t found = match_tags(streamer->pages, MAX_STREAMS, streamer_key(address));
+    return found ? __builtin_ctz(found) : MAX_STREAMS;
 }
 
 /* The stream that has just walked in from the page before or after, or else a new one. */
-ALWAYS_INLINE struct stream stream_entering(struct streamer *streamer,
-                                            const struct prefetch_config *config,
-                                            const struct sighting *sighting,
-                                            const struct wish_list *list)
+static inline struct stream stream_entering(const struct streamer *streamer,
+                                            const struct prefetch_config *config, uint64_t address,
+                                            uint32_t line_shift, uint64_t boundary)
 {
-    uint64_t line = sighting->address >> sighting->line_shift;
-    int direction = sighting->address % SMALL_PAGE < SMALL_PAGE / 2 ? 1 : -1;
-    uint64_t page_left = sighting->address - direction * SMALL_PAGE;
-    if (!((page_left ^ sighting->address) & list->page_mask)) {
-        const struct stream *stream = stream_in_page(streamer, page_left);
-        if (stream && stream->direction == direction &&
+    uint64_t line = address >> line_shift;
+    int direction = address % SMALL_PAGE < SMALL_PAGE / 2 ? 1 : -1;
+    uint64_t page_left = address - direction * SMALL_PAGE;
+    uint32_t entry =
+        (page_left ^ address) & boundary ? MAX_STREAMS : streamer_find(streamer, page_left, NULL);
+    if (entry < MAX_STREAMS) {
+        const struct stream *stream = &streamer->streams[entry];
+        if (stream->direction == direction &&
             (line - stream->line) * direction <= config->stream_window) {
             return *stream;
         }
@@ -48,58 +63,92 @@ ALWAYS_INLINE struct stream stream_entering(struct streamer *streamer,
     return (struct stream){.line = line};
 }
 
-/* Moves one front on from `lead`, and returns where it stopped. */
-ALWAYS_INLINE uint32_t stream_run_ahead(const struct stream *stream, uint32_t lead, uint32_t goal,
-                                        uint32_t near_goal, uint32_t line_shift,
-                                        struct wish_list *list)
+/* How many lines lie between the look-up and the boundary, as far as any lead can matter. */
+ALWAYS_INLINE uint32_t stream_room(const struct sighting *sighting, int direction,
+                                   uint64_t boundary)
 {
-    for (; lead < goal; lead++) {
-        uint64_t line = stream->line + (int64_t)stream->direction * (lead + 1);
-        if (lead >= near_goal && !wish_for(list, line << line_shift, near_goal > 0)) {
-            break;
-        }
+    if (boundary == 0) {
+        return MAX_PREFETCH_DISTANCE;
     }
-    return lead;
+    uint64_t ahead = direction > 0 ? ~sighting->address : sighting->address;
+    return (ahead & ~boundary) >> sighting->line_shift;
 }
 
-ALWAYS_INLINE void stream_advance(struct stream *stream, const struct prefetch_config *config,
-                                  const struct sighting *sighting, struct wish_list *list)
+/* The lines that take a lead from `from` to `to`. */
+ALWAYS_INLINE struct wishes stream_lines(uint64_t line, int direction, uint32_t from, uint32_t to,
+                                         uint32_t line_shift)
+{
+    uint64_t first = line + (uint64_t)direction * (from + 1);
+    return (struct wishes){first << line_shift, direction, to > from ? to - from : 0};
+}
+
+ALWAYS_INLINE struct stream_wishes stream_advance(struct stream *stream,
+                                                  const struct prefetch_config *config,
+                                                  const struct sighting *sighting,
+                                                  uint64_t boundary, int direction)
 {
     uint32_t shift = sighting->line_shift;
     uint64_t line = sighting->address >> shift;
-    int direction = line > stream->line ? 1 : -1;
     uint64_t moved = (line - stream->line) * direction;
     if (moved > config->stream_window) {
         *stream = (struct stream){.line = line};
-        return;
+        return (struct stream_wishes){0};
     }
     bool continues = direction == stream->direction;
     uint32_t lead = continues && stream->lead > moved ? stream->lead - moved : 0;
     uint32_t far_lead = continues && stream->far_lead > moved ? stream->far_lead - moved : 0;
-    stream->line = line;
-    stream->direction = direction;
-
     uint32_t goal = MIN_OF(lead + config->stream_degree, config->stream_distance);
     uint32_t far_goal = MIN_OF(far_lead + config->stream_degree, config->stream_far_distance);
-    stream->lead = stream_run_ahead(stream, lead, goal, 0, shift, list);
-    stream->far_lead = stream_run_ahead(stream, far_lead, far_goal, goal, shift, list);
+    uint32_t room = stream_room(sighting, direction, boundary);
+    *stream = (struct stream){line, direction, MIN_OF(goal, room), far_goal};
+    struct stream_wishes wishes = {.near =
+                                       stream_lines(line, direction, lead, stream->lead, shift)};
+    /* The second front asks for nothing that the first means to fetch. */
+    if (far_goal > goal) {
+        uint32_t start = MAX_OF(far_lead, goal);
+        uint32_t reach = MAX_OF(start, room);
+        stream->far_lead = MIN_OF(far_goal, reach);
+        wishes.far = stream_lines(line, direction, start, stream->far_lead, shift);
+    }
+    return wishes;
 }
 
-ALWAYS_INLINE void streamer_watch(struct streamer *streamer, const struct prefetch_config *config,
-                                  const struct sighting *sighting, struct wish_list *list)
+ALWAYS_INLINE uint32_t streamer_follow(struct streamer *streamer,
+                                       const struct prefetch_config *config,
+                                       const struct sighting *sighting, uint64_t boundary)
 {
-    struct stream *stream = stream_in_page(streamer, sighting->address);
-    if (!stream) {
-        uint32_t entry = streamer->oldest;
-        streamer->streams[entry] = stream_entering(streamer, config, sighting, list);
-        streamer->pages[entry] = sighting->address / SMALL_PAGE;
-        streamer->valid |= 1U << entry;
-        streamer->oldest = entry + 1 < config->streams ? entry + 1 : 0;
-        stream = &streamer->streams[entry];
+    uint32_t entry = streamer->oldest;
+    uint64_t address = sighting->address;
+    uint32_t shift = sighting->line_shift;
+    streamer->streams[entry] = boundary & SMALL_PAGE
+                                   ? (struct stream){.line = address >> shift}
+                                   : stream_entering(streamer, config, address, shift, boundary);
+    streamer->pages[entry] = streamer_key(address);
+    streamer->oldest = entry + 1 < config->streams ? entry + 1 : 0;
+    if (sighting->stream_hint) {
+        *sighting->stream_hint = entry;
     }
-    if (stream->line != sighting->address >> sighting->line_shift) {
-        stream_advance(stream, config, sighting, list);
+    return entry;
+}
+
+ALWAYS_INLINE struct stream_wishes streamer_watch(struct streamer *streamer,
+                                                  const struct prefetch_config *config,
+                                                  const struct sighting *sighting,
+                                                  uint64_t boundary)
+{
+    uint32_t entry = streamer_find(streamer, sighting->address, sighting->stream_hint);
+    if (entry == MAX_STREAMS) {
+        entry = streamer_follow(streamer, config, sighting, boundary);
     }
+    struct stream *stream = &streamer->streams[entry];
+    uint64_t line = sighting->address >> sighting->line_shift;
+    if (line > stream->line) {
+        return stream_advance(stream, config, sighting, boundary, 1);
+    }
+    if (line < stream->line) {
+        return stream_advance(stream, config, sighting, boundary, -1);
+    }
+    return (struct stream_wishes){0};
 }
 
 #endif

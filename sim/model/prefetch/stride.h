@@ -30,12 +30,13 @@ ALWAYS_INLINE uint64_t step_length(uint64_t step)
     return (int64_t)step < 0 ? -step : step;
 }
 
-ALWAYS_INLINE void stride_watch(struct stride_table *table, const struct prefetch_config *config,
-                                const struct sighting *sighting, struct wish_list *list)
+ALWAYS_INLINE struct wishes stride_watch(struct stride_table *table,
+                                         const struct prefetch_config *config,
+                                         const struct sighting *sighting, uint64_t boundary)
 {
     uint32_t shift = sighting->line_shift;
     if (!stride_would_learn(table, sighting->site, sighting->address, shift)) {
-        return;
+        return NO_WISHES;
     }
     struct stride_entry *entry = &table->entries[sighting->site % STRIDE_SITES];
     uint64_t lines = (sighting->address >> shift) - (entry->address >> shift);
@@ -48,9 +49,10 @@ ALWAYS_INLINE void stride_watch(struct stride_table *table, const struct prefetc
     if (step_length(step) < UINT64_C(1) << shift) {
         step = lines << shift;
     }
-    if (repeats && step_length(step) <= config->stride_limit) {
-        wish_for(list, sighting->address + config->stride_distance * step, false);
+    if (!repeats || step_length(step) > config->stride_limit) {
+        return NO_WISHES;
     }
+    return wish_for(sighting, sighting->address + config->stride_distance * step, boundary);
 }
 
 #endif

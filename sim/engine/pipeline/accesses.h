@@ -2,7 +2,7 @@
 #ifndef SIM_ENGINE_PIPELINE_ACCESSES_H
 #define SIM_ENGINE_PIPELINE_ACCESSES_H
 
-#include "sim/engine/pipeline_stages.h"
+#include "sim/engine/pipeline/stages.h"
 
 /* One look-up, within one line. */
 ALWAYS_INLINE void enter_line(struct pipeline *pipeline, const struct entrance *entrance,

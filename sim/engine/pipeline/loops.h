@@ -1,9 +1,9 @@
 /* The pipeline's first level on loop records. A loop is first boiled down to its data streams, each
  * with its account found once; if it cannot be, it goes through access by access. */
-#ifndef SIM_ENGINE_PIPELINE_RUNNER_H
-#define SIM_ENGINE_PIPELINE_RUNNER_H
+#ifndef SIM_ENGINE_PIPELINE_LOOPS_H
+#define SIM_ENGINE_PIPELINE_LOOPS_H
 
-#include "sim/engine/pipeline_accesses.h"
+#include "sim/engine/pipeline/accesses.h"
 #include "sim/engine/span.h"
 
 #include <string.h>

@@ -4,8 +4,8 @@
  * in a tight loop over compact sets, and the last can do so on another core. When a trace does
  * something that the pipeline cannot hold (a second thread, an address too wide for its 31-bit
  * keys), it hands its lines over to the general model, which carries on. */
-#ifndef SIM_ENGINE_PIPELINE_H
-#define SIM_ENGINE_PIPELINE_H
+#ifndef SIM_ENGINE_PIPELINE_PIPELINE_H
+#define SIM_ENGINE_PIPELINE_PIPELINE_H
 
 #include "sim/engine/engine.h"
 #include "sim/engine/relay.h"

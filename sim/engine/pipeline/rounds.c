@@ -3,7 +3,7 @@
  * the first time and the second only by write-backs in the second, and not at all after that. So
  * a level's output is steady from the second round of a steady input if that round has no
  * write-back, and otherwise from the third; and its output is the next level's input. */
-#include "sim/engine/rounds.h"
+#include "sim/engine/pipeline/rounds.h"
 
 enum {
     LONGEST_ROUND = 4,   /* in runs */

@@ -1,8 +1,8 @@
 /* A true-LRU set kept as an array of 32-bit words, the newest first, padded to a multiple of four.
  * A word is a line's key above a dirty bit; 0 is an empty way. What shifts into the padding is
  * never matched. Like match.h, this has one version per instruction set. */
-#ifndef SIM_ENGINE_RECENCY_H
-#define SIM_ENGINE_RECENCY_H
+#ifndef SIM_ENGINE_PIPELINE_RECENCY_H
+#define SIM_ENGINE_PIPELINE_RECENCY_H
 
 #include "trace/base/compiler.h"
 

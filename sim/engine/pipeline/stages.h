@@ -2,8 +2,8 @@
 #ifndef SIM_ENGINE_PIPELINE_STAGES_H
 #define SIM_ENGINE_PIPELINE_STAGES_H
 
-#include "sim/engine/pipeline.h"
-#include "sim/engine/recency.h"
+#include "sim/engine/pipeline/pipeline.h"
+#include "sim/engine/pipeline/recency.h"
 
 /* The same shape, with what the caller has checked spelled as constants for the compiler. */
 ALWAYS_INLINE struct stage_shape shape_with_ways(struct stage_shape shape, uint32_t ways,

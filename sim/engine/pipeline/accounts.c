@@ -1,5 +1,5 @@
 /* Turns what the pipeline's stages have counted into the model's counts. */
-#include "sim/engine/pipeline.h"
+#include "sim/engine/pipeline/pipeline.h"
 
 #include <string.h>
 

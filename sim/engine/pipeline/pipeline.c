@@ -1,6 +1,6 @@
-#include "sim/engine/pipeline.h"
+#include "sim/engine/pipeline/pipeline.h"
 
-#include "sim/engine/recency.h"
+#include "sim/engine/pipeline/recency.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -81,7 +81,7 @@ static struct entrance entrance_for(struct pipeline *pipeline, unsigned kind)
     };
 }
 
-static void run_last_stage(void *context, const void *first, const void *end)
+static void run_last_stage(void *context, void *first, void *end)
 {
     struct pipeline *pipeline = context;
     if (pipeline->last) {

@@ -1,0 +1,85 @@
+/* The state of the express engine's caches. It is all in one piece, so that the code reaches any of
+ * it from one pointer; the parts that a machine does not need are never touched. */
+#ifndef SIM_ENGINE_EXPRESS_CACHES_H
+#define SIM_ENGINE_EXPRESS_CACHES_H
+
+#include "sim/engine/express/step.h"
+#include "sim/model/model.h"
+#include "sim/policy/automaton.h"
+
+enum {
+    MOST_SETS = UINT16_MAX,
+    MOST_SET_WORDS = 1 << 20,
+    ORDER_WORDS = 4,
+    DEMAND_PAYERS = 256,
+    FLAG_PATTERNS = 2 * LINE_PREFETCHED,
+};
+
+struct cache {
+    struct level_form form;
+    uint32_t set_count;
+    struct set_index index; /* its tables are the model's */
+    struct replacer replacer;
+    struct level_counts counts;         /* but for what the payers and departures hold */
+    uint64_t departures[FLAG_PATTERNS]; /* victims, by their flags */
+    struct prefetch_bank bank;          /* but for the stride table, which the front has */
+    struct automaton automaton;
+    /* Each set is an automaton's state or a struct set_order, and then its ways' lines. */
+    uint32_t sets[MOST_SET_WORDS];
+};
+
+/* Whoever a fill is for: one site's reads, writes or fetches in one block of memory, or a source of
+ * other requests. Look-ups below L1 and fills all follow from the payers' misses. */
+struct payer {
+    uint64_t misses[LEVEL_COUNT];
+    uint64_t first;
+    uint64_t reach;
+    uint32_t owner; /* as payer_owner gives it; 0 while a demand payer is closed */
+    uint32_t array;
+    enum request_kind kind;
+    enum level_id origin; /* the level that it asks first */
+};
+
+struct caches {
+    struct directory directory;
+    struct cache levels[LEVEL_COUNT];
+    struct step *disturbing; /* the latest step that did more than hit */
+    const struct model *model;
+    struct payer walks;
+    struct payer prefetches[LEVEL_COUNT];
+    struct payer demands[DEMAND_PAYERS];
+    uint32_t open_count;
+    uint8_t open_demands[DEMAND_PAYERS];
+};
+
+ALWAYS_INLINE uint32_t order_words(const struct level_form *form)
+{
+    return automaton_suits(&form->store.replacer) ? 1 : ORDER_WORDS;
+}
+
+ALWAYS_INLINE uint32_t set_words(const struct level_form *form)
+{
+    return order_words(form) + form->store.replacer.ways;
+}
+
+ALWAYS_INLINE uint32_t payer_owner(uint32_t site, enum request_kind class)
+{
+    return 4 * site + class + 1;
+}
+
+/* Runs steps up to a STEP_END. Each is the same code, compiled for its machines. */
+typedef void step_runner(struct caches *caches, struct step *first);
+step_runner run_steps_on_coffee_lake;
+step_runner run_steps_on_zen;
+step_runner run_steps_on_any;
+
+void payers_init(struct caches *caches);
+void payer_open(struct caches *caches, struct payer *payer, uint32_t owner, uint64_t address);
+
+/* Posts the misses of sites and arrays to the model's counts, and forgets where the arrays lay. */
+void payers_close(struct caches *caches);
+
+/* The same, and posts everything else too. */
+void caches_post(struct caches *caches);
+
+#endif

@@ -1,0 +1,90 @@
+/* Where every cached line is, so that the express engine never searches a set.
+ *
+ * Each 4 KiB block of virtual memory that the trace touches gets a number, and with it 64 line
+ * numbers that index an array of records. A block that no cache holds any more is used again. */
+#ifndef SIM_ENGINE_EXPRESS_DIRECTORY_H
+#define SIM_ENGINE_EXPRESS_DIRECTORY_H
+
+#include "sim/model/page_map.h"
+#include "trace/base/flat_map.h"
+
+enum {
+    EXPRESS_LINE_SHIFT = 6,
+    EXPRESS_LINE_BYTES = 1 << EXPRESS_LINE_SHIFT,
+    BLOCK_LINES = SMALL_PAGE / EXPRESS_LINE_BYTES,
+    FEWEST_BLOCKS = 1 << 11, /* before the first sweep */
+    MOST_BLOCKS = 1 << 16,
+    SPARE_BLOCKS = 1 << 12, /* more than one access can need */
+    BLOCK_ROOM = MOST_BLOCKS + SPARE_BLOCKS,
+    NO_LINE = 0, /* in block 0, which is never given out */
+    UNLINKED = 1,
+    FREE_BLOCK = 1, /* as an address */
+};
+
+/* A place is a way, below the flags of tag_store.h; 0 if the level lacks the line. */
+enum {
+    PLACE_WAY_BITS = 5,
+    PLACE_WAY = (1 << PLACE_WAY_BITS) - 1,
+};
+
+#define PLACE(flags) ((flags) << PLACE_WAY_BITS)
+
+struct line_record {
+    uint8_t places[LEVEL_COUNT];
+    uint16_t sets[2]; /* at L2 and L3, plus one; 0 until the line first comes from memory */
+};
+
+struct block {
+    uint64_t address;
+    uint64_t frame;
+    uint32_t neighbours[2]; /* the first lines of the blocks before and after, if it is linked */
+    uint8_t stream_hints[LEVEL_COUNT];
+    uint32_t next_free;
+};
+
+struct directory {
+    struct line_record records[BLOCK_ROOM * BLOCK_LINES];
+    struct block blocks[BLOCK_ROOM];
+    struct flat_map first_lines; /* by address; plus UNLINKED until its neighbours are known */
+    const struct page_map *page_map;
+    bool links_blocks;   /* for prefetchers that walk from one into the next */
+    uint32_t first_free; /* 0: there is none below block_count */
+    uint32_t block_count;
+    uint32_t sweep_at; /* this many blocks in use */
+};
+
+/* The directory must start as zeros. False when memory runs out. */
+bool directory_init(struct directory *directory, const struct page_map *page_map,
+                    bool links_blocks);
+void directory_free(struct directory *directory);
+
+/* Returns the first line of the block at this address. */
+uint32_t directory_add_block(struct directory *directory, uint64_t address);
+
+typedef bool block_test(const void *context, const struct block *block);
+
+/* Frees the blocks that are in no cache, unless they are wanted. False if too many are left to go
+ * on with, or memory runs out. */
+bool directory_sweep(struct directory *directory, block_test *is_wanted, const void *context);
+
+ALWAYS_INLINE bool directory_needs_sweep(const struct directory *directory)
+{
+    return directory->first_lines.count >= directory->sweep_at;
+}
+
+ALWAYS_INLINE struct block *block_of(struct directory *directory, uint32_t line)
+{
+    return &directory->blocks[line / BLOCK_LINES];
+}
+
+ALWAYS_INLINE uint64_t offset_in_block(uint32_t line)
+{
+    return line % BLOCK_LINES * EXPRESS_LINE_BYTES;
+}
+
+ALWAYS_INLINE uint64_t physical_line(struct directory *directory, uint32_t line)
+{
+    return (block_of(directory, line)->frame + offset_in_block(line)) >> EXPRESS_LINE_SHIFT;
+}
+
+#endif

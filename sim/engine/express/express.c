@@ -1,0 +1,210 @@
+#include "sim/engine/express/express.h"
+
+#include "sim/engine/forms.h"
+#include "sim/model/translation.h"
+
+#include <stdlib.h>
+#include <sys/mman.h>
+
+enum {
+    BUFFER_STEPS = 1 << 15,
+    /* A modify in the most lines, each with a whole walk and a wish. */
+    MOST_STEPS_OF_ACCESS = 2 * (MAX_ACCESS_SIZE / EXPRESS_LINE_BYTES + 2) * (PAGE_TABLE_LEVELS + 2),
+    BUFFER_ROOM = BUFFER_STEPS + MOST_STEPS_OF_ACCESS + STEPS_AHEAD + 2,
+};
+
+_Static_assert(MAX_SITES <= 1 << (32 - STEP_SITE_SHIFT), "a step holds any site");
+
+static const struct {
+    const struct level_form *forms[LEVEL_COUNT];
+    step_runner *run_steps;
+} special_runners[] = {
+    {COFFEE_LAKE_FORMS, run_steps_on_coffee_lake},
+    {ZEN_FORMS, run_steps_on_zen},
+};
+
+/* Whether a prefetcher that runs beside the caches can leave a 4 KiB block. */
+static bool leaves_blocks(const struct level *level)
+{
+    for (enum prefetcher_id id = 0; id < PREFETCHER_COUNT; id++) {
+        if (id != PREFETCHER_STRIDE && (level->form.prefetchers & 1U << id) &&
+            !(level->bank->boundaries[id] & SMALL_PAGE)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool level_suits(const struct level *level)
+{
+    const struct level_form *form = &level->form;
+    uint32_t sets = level->store.set_count;
+    if (form->line_shift != EXPRESS_LINE_SHIFT || form->write_through || form->no_allocate ||
+        form->store.is_wide || sets > MOST_SETS || sets * set_words(form) > MOST_SET_WORDS) {
+        return false;
+    }
+    if (level->id == LEVEL_L2) {
+        return !form->exclusive && !(form->prefetchers & WITH(STRIDE)) && !leaves_blocks(level);
+    }
+    bool is_indexed_in_block =
+        form->store.index.function == INDEX_PLAIN && IS_POWER_OF_TWO(sets) && sets <= BLOCK_LINES;
+    return (level->id == LEVEL_L1D || !form->prefetchers) &&
+           (level->id == LEVEL_L3 || is_indexed_in_block);
+}
+
+bool express_suits(const struct model *model)
+{
+    for (enum level_id id = 0; id < LEVEL_COUNT; id++) {
+        const struct level *level = model->cores[0]->levels[id];
+        if (level ? !level_suits(level) : id != LEVEL_L1I) {
+            return false;
+        }
+    }
+    return !model->observer && model->machine.count == COUNT_NATIVE;
+}
+
+static step_runner *runner_for(const struct core *core)
+{
+    for (size_t i = 0; i < COUNT_OF(special_runners); i++) {
+        bool fits = true;
+        for (enum level_id id = 0; id < LEVEL_COUNT; id++) {
+            fits &= !core->levels[id] ||
+                    level_forms_are_equal(special_runners[i].forms[id], &core->levels[id]->form);
+        }
+        if (fits) {
+            return special_runners[i].run_steps;
+        }
+    }
+    return run_steps_on_any;
+}
+
+static void run_buffer(void *context, void *first, void *end)
+{
+    const struct express *express = context;
+    *(struct step *)end = make_step(STEP_END, NO_LINE, 0, 0);
+    express->run_steps(express->caches, first);
+}
+
+static void start_buffer(struct express *express)
+{
+    express->next = relay_buffer(express->relay);
+    express->limit = express->next;
+    if (!directory_needs_sweep(&express->caches->directory)) {
+        express->limit += BUFFER_STEPS;
+    }
+}
+
+static struct caches *new_caches(const struct model *model)
+{
+    struct caches *caches =
+        mmap(NULL, sizeof *caches, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (caches == MAP_FAILED) {
+        return NULL;
+    }
+    /* The records are visited as wildly as the trace's own addresses. */
+    madvise(caches, sizeof caches->directory.records, MADV_HUGEPAGE);
+    caches_take_over(caches, model);
+    return caches;
+}
+
+struct express *express_new(struct model *model)
+{
+    struct express *express = calloc(1, sizeof *express);
+    if (!express) {
+        return NULL;
+    }
+    const struct core *core = model->cores[0];
+    express->model = model;
+    express->run_steps = runner_for(core);
+    express->caches = new_caches(model);
+    express->relay = relay_new(BUFFER_ROOM * sizeof(struct step), run_buffer, express);
+    if (!express->caches || !express->relay ||
+        !directory_init(&express->caches->directory, &model->page_map,
+                        leaves_blocks(core->levels[LEVEL_L1D]))) {
+        express_free(express);
+        return NULL;
+    }
+    start_buffer(express);
+    return express;
+}
+
+void express_free(struct express *express)
+{
+    if (!express) {
+        return;
+    }
+    relay_free(express->relay);
+    if (express->caches) {
+        directory_free(&express->caches->directory);
+        munmap(express->caches, sizeof *express->caches);
+    }
+    free(express);
+}
+
+bool express_accepts(const struct express *express, const struct survey *survey)
+{
+    return express->model->core_count == 1 && !survey->of_kind[ACCESS_COPY_BACK] &&
+           !survey->of_kind[ACCESS_INVALIDATE];
+}
+
+/* A block's hint is the only way to its stream. */
+static bool is_followed(const void *context, const struct block *block)
+{
+    const struct cache *levels = context;
+    return streamer_find(&levels[LEVEL_L1D].bank.streamer, block->address,
+                         &block->stream_hints[LEVEL_L1D]) < MAX_STREAMS ||
+           streamer_find(&levels[LEVEL_L2].bank.streamer, block->frame,
+                         &block->stream_hints[LEVEL_L2]) < MAX_STREAMS;
+}
+
+bool express_make_room(struct express *express)
+{
+    struct caches *caches = express->caches;
+    /* A repeat cannot reach back into another buffer. */
+    express->model->disturbed = true;
+    if (!directory_needs_sweep(&caches->directory)) {
+        relay_pass(express->relay, express->next);
+    } else {
+        express_drain(express);
+        if (!directory_sweep(&caches->directory, is_followed, caches->levels)) {
+            return false;
+        }
+    }
+    start_buffer(express);
+    return true;
+}
+
+uint32_t express_add_block(struct express *express, uint64_t address)
+{
+    uint32_t first_line = directory_add_block(&express->caches->directory, address);
+    if (directory_needs_sweep(&express->caches->directory)) {
+        express->limit = relay_buffer(express->relay);
+    }
+    return first_line;
+}
+
+void express_repeat(struct express *express, uint32_t times)
+{
+    uint32_t steps = express->next - express->latest_call;
+    if (steps > 0) {
+        *express->next++ = make_step(STEP_REPEAT, times, steps, 0);
+    }
+}
+
+void express_drain(struct express *express)
+{
+    relay_finish(express->relay, express->next);
+    start_buffer(express);
+}
+
+void express_post(struct express *express)
+{
+    express_drain(express);
+    caches_post(express->caches);
+}
+
+void express_hand_over(struct express *express)
+{
+    express_post(express);
+    caches_hand_over(express->caches, express->model);
+}

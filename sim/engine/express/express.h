@@ -1,0 +1,56 @@
+/* The shortcut for a real machine's three levels, with one core at work.
+ *
+ * Its front (front.h) does all that depends on addresses alone: the TLBs, page walks and the stride
+ * prefetcher. It leaves steps for the caches (runner.h), which run on another core and find lines
+ * through a directory instead of searching sets. When a trace does something that they cannot (a
+ * second thread, Dinero's maintenance, lines scattered over too many pages), they hand their lines
+ * over to the general model, which carries on. */
+#ifndef SIM_ENGINE_EXPRESS_EXPRESS_H
+#define SIM_ENGINE_EXPRESS_EXPRESS_H
+
+#include "sim/engine/express/caches.h"
+#include "sim/engine/relay.h"
+#include "sim/engine/survey.h"
+
+struct express {
+    struct model *model;
+    struct caches *caches;
+    step_runner *run_steps;
+    struct relay *relay;
+    struct step *next;
+    struct step *limit;       /* an access that starts here or later must first make room */
+    struct step *latest_call; /* where the steps of the front's latest call begin */
+};
+
+bool express_suits(const struct model *model);
+
+/* NULL when memory runs out. */
+struct express *express_new(struct model *model);
+void express_free(struct express *express);
+
+bool express_accepts(const struct express *express, const struct survey *survey);
+
+/* False if the directory is too crowded to go on. */
+bool express_make_room(struct express *express);
+
+/* Returns the first line of a block that is new to the directory, or not yet linked. */
+uint32_t express_add_block(struct express *express, uint64_t address);
+
+/* The latest call's accesses happen so many times more, and would not disturb the front. */
+void express_repeat(struct express *express, uint32_t times);
+
+/* Runs all steps so far. The catalog and the counts may change only after this. */
+void express_drain(struct express *express);
+
+/* Each of these drains first. */
+void express_post(struct express *express);
+void express_hand_over(struct express *express);
+
+/* After a drain. */
+uint64_t express_dirty_lines(const struct express *express, enum level_id id);
+
+/* These two fill the caches from the model's empty levels, and the levels from the caches. */
+void caches_take_over(struct caches *caches, const struct model *model);
+void caches_hand_over(struct caches *caches, struct model *model);
+
+#endif

@@ -1,0 +1,78 @@
+/* Shows the express engine's look-ups to the prefetchers, and serves their wishes. */
+#ifndef SIM_ENGINE_EXPRESS_PREFETCHING_H
+#define SIM_ENGINE_EXPRESS_PREFETCHING_H
+
+#include "sim/engine/express/levels.h"
+
+static void l1_prefetch(struct caches *caches, uint32_t line);
+
+ALWAYS_INLINE struct sighting sighting_of(struct caches *caches, enum level_id id, uint32_t line,
+                                          uint32_t place)
+{
+    struct directory *directory = &caches->directory;
+    struct block *block = block_of(directory, line);
+    return (struct sighting){
+        .address = (id == LEVEL_L1D ? block->address : block->frame) + offset_in_block(line),
+        .line_shift = EXPRESS_LINE_SHIFT,
+        .missed = place == 0,
+        .is_news = place == 0 || (place & PLACE(LINE_PREFETCHED)),
+        .stream_hint = &block->stream_hints[id],
+    };
+}
+
+/* Only a first level's wishes can leave the block, and then only for a neighbour. */
+ALWAYS_INLINE uint32_t wished_line(struct caches *caches, enum level_id id, uint32_t line,
+                                   const struct sighting *sighting, uint64_t address)
+{
+    uint32_t in_block = address % SMALL_PAGE / EXPRESS_LINE_BYTES;
+    if (id == LEVEL_L1D && UNLIKELY((address ^ sighting->address) >= SMALL_PAGE)) {
+        bool is_after = (int64_t)(address - sighting->address) > 0;
+        return block_of(&caches->directory, line)->neighbours[is_after] + in_block;
+    }
+    return line - line % BLOCK_LINES + in_block;
+}
+
+ALWAYS_INLINE void prefetch(struct caches *caches, enum level_id id, uint32_t line)
+{
+    if (*place_of(caches, id, line)) {
+        return;
+    }
+    if (id == LEVEL_L1D) {
+        l1_prefetch(caches, line);
+    } else if (id == LEVEL_L2) {
+        l2_prefetch(caches, line);
+    } else {
+        l3_prefetch(caches, line);
+    }
+}
+
+ALWAYS_INLINE void prefetch_below(struct caches *caches, enum level_id id, uint32_t line)
+{
+    if (!form_of(caches, id)->feeds_exclusive && !*place_of(caches, id, line)) {
+        caches->levels[id + 1].counts.lookups[REQUEST_PREFETCH]++;
+        prefetch(caches, id + 1, line);
+    }
+}
+
+/* Any but the stride prefetcher. `place` is the line's before the look-up. */
+ALWAYS_INLINE void run_prefetcher(struct caches *caches, enum level_id id,
+                                  enum prefetcher_id prefetcher, uint32_t line, uint32_t place)
+{
+    if (!(form_of(caches, id)->prefetchers & 1U << prefetcher)) {
+        return;
+    }
+    struct sighting sighting = sighting_of(caches, id, line, place);
+    struct wishes far = NO_WISHES;
+    struct wishes near =
+        prefetch_bank_ask(&caches->levels[id].bank, prefetcher, &sighting, id == LEVEL_L2, &far);
+    for (uint32_t i = 0; i < near.count; i++) {
+        uint64_t address = wished_address(near, i, EXPRESS_LINE_SHIFT);
+        prefetch(caches, id, wished_line(caches, id, line, &sighting, address));
+    }
+    for (uint32_t i = 0; i < far.count; i++) {
+        uint64_t address = wished_address(far, i, EXPRESS_LINE_SHIFT);
+        prefetch_below(caches, id, wished_line(caches, id, line, &sighting, address));
+    }
+}
+
+#endif
