@@ -4,7 +4,9 @@
 #include "sim/engine/span.h"
 
 enum {
-    UNROLLED_ACCESSES = 4 * MAX_LOOP_STREAMS
+    UNROLLED_ACCESSES = 4 * MAX_LOOP_STREAMS,
+    SHORTEST_SKIPPED_LOOP = 4,
+    LONGEST_SPAN = MAX_SITES, /* what express_repeat can take */
 };
 
 /* The counters that an undisturbed iteration can move. */
@@ -104,9 +106,30 @@ static void simulate_unrolled(struct model_runner *runner, const struct run *loo
     simulate(runner, accesses, left * loop->length);
 }
 
+/* The express engine charges a miss in a repeated iteration to the array of the first. */
+static bool keeps_to_its_arrays(const struct catalog *catalog, const struct run *loop)
+{
+    for (size_t i = 0; i < loop->length; i++) {
+        if (loop->strides[i] != 0) {
+            struct access first = loop->accesses[i];
+            uint64_t last = run_access(loop, loop->iterations - 1, i).address;
+            struct extent extent = catalog_find(catalog, first.address);
+            if (last < extent.first || last > extent.last ||
+                (last < first.address) != (loop->strides[i] < 0)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
 static void simulate_loop(struct model_runner *runner, const struct run *loop)
 {
     struct model *model = runner->model;
+    if (!runner->may_skip || loop->iterations < SHORTEST_SKIPPED_LOOP) {
+        simulate_unrolled(runner, loop);
+        return;
+    }
     struct access accesses[MAX_LOOP_STREAMS];
     struct span_finder finder;
     span_finder_start(&finder);
@@ -115,7 +138,7 @@ static void simulate_loop(struct model_runner *runner, const struct run *loop)
         span_finder_add(&finder, i, model_view(model, accesses[i]).size, loop->strides[i],
                         first_level_for(model, accesses[i])->line_bytes);
     }
-    if (!runner->may_skip || !finder.worthwhile) {
+    if (!finder.worthwhile || (runner->express && !keeps_to_its_arrays(model->catalog, loop))) {
         simulate_unrolled(runner, loop);
         return;
     }
@@ -126,8 +149,11 @@ static void simulate_loop(struct model_runner *runner, const struct run *loop)
                                     &total->levels[LEVEL_L1I].lookups[REQUEST_FETCH],
                                     &total->tlbs[TLB_FIRST].lookups,
                                 }};
+    uint64_t length = 0;
     for (uint64_t left = loop->iterations; left > 0;) {
-        uint64_t length = span_length(&finder, accesses, left);
+        if (length == 0 || length != finder.steady || length > left) {
+            length = span_length(&finder, accesses, MIN_OF(left, LONGEST_SPAN));
+        }
         simulate_span(runner, accesses, loop, length, &hits);
         left -= length;
     }

@@ -66,7 +66,7 @@ static bool take_batch(struct sink *sink, const struct batch *batch, struct erro
         pipeline_free(simulator->pipeline);
         simulator->pipeline = NULL;
     }
-    if (simulator->runner.express && !express_accepts(simulator->runner.express, &survey)) {
+    if (simulator->runner.express && !express_admit(simulator->runner.express, &survey)) {
         leave_express(&simulator->runner);
     }
     run_model(&simulator->runner, batch);

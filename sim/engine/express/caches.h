@@ -43,7 +43,7 @@ struct payer {
 struct caches {
     struct directory directory;
     struct cache levels[LEVEL_COUNT];
-    struct step *disturbing; /* the latest step that did more than hit */
+    struct step *calm_from; /* the steps since have only hit */
     const struct model *model;
     struct payer walks;
     struct payer prefetches[LEVEL_COUNT];

@@ -4,6 +4,7 @@
 #include "sim/model/translation.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 
 enum {
@@ -60,7 +61,9 @@ bool express_suits(const struct model *model)
             return false;
         }
     }
-    return !model->observer && model->machine.count == COUNT_NATIVE;
+    bool has_only_second_tlb =
+        model->has_tlb && model->cores[0]->tlb_kinds[TLB_FIRST] == TLB_ABSENT;
+    return !has_only_second_tlb && !model->observer && model->machine.count == COUNT_NATIVE;
 }
 
 static step_runner *runner_for(const struct core *core)
@@ -87,8 +90,7 @@ static void run_buffer(void *context, void *first, void *end)
 
 static void start_buffer(struct express *express)
 {
-    express->next = relay_buffer(express->relay);
-    express->limit = express->next;
+    express->next = express->limit = express->latest_call = relay_buffer(express->relay);
     if (!directory_needs_sweep(&express->caches->directory)) {
         express->limit += BUFFER_STEPS;
     }
@@ -107,6 +109,31 @@ static struct caches *new_caches(const struct model *model)
     return caches;
 }
 
+/* One entry for all pages does for any TLB; more need its sets to follow from the low bits. */
+static uint32_t recent_mask_for(const struct tag_store *tlb)
+{
+    if (tlb->set_count == 0) {
+        return RECENT_BLOCKS - 1;
+    }
+    bool is_plain = tlb->form.index.function == INDEX_PLAIN && !tlb->form.index.divides;
+    return is_plain ? MIN_OF(tlb->set_count, RECENT_BLOCKS) - 1 : 0;
+}
+
+static void set_up_front(struct express *express, struct model *model)
+{
+    struct core *core = express->core = model->cores[0];
+    const struct level *data = core->levels[LEVEL_L1D];
+    for (enum request_kind kind = REQUEST_READ; kind <= REQUEST_WRITE; kind++) {
+        if ((data->form.prefetchers & WITH(STRIDE)) && trains_prefetchers(&data->form, kind)) {
+            express->stride_banks[kind] = data->bank;
+        }
+    }
+    express->model = model;
+    express->page_shift = model->page_map.page_shift;
+    express->has_code_cache = core->levels[LEVEL_L1I] != NULL;
+    express->recent_mask = recent_mask_for(&core->tlbs[TLB_FIRST]);
+}
+
 struct express *express_new(struct model *model)
 {
     struct express *express = calloc(1, sizeof *express);
@@ -114,7 +141,7 @@ struct express *express_new(struct model *model)
         return NULL;
     }
     const struct core *core = model->cores[0];
-    express->model = model;
+    set_up_front(express, model);
     express->run_steps = runner_for(core);
     express->caches = new_caches(model);
     express->relay = relay_new(BUFFER_ROOM * sizeof(struct step), run_buffer, express);
@@ -141,9 +168,15 @@ void express_free(struct express *express)
     free(express);
 }
 
-bool express_accepts(const struct express *express, const struct survey *survey)
+bool express_admit(struct express *express, const struct survey *survey)
 {
-    return express->model->core_count == 1 && !survey->of_kind[ACCESS_COPY_BACK] &&
+    const struct model *model = express->model;
+    struct machine_counts *total = &model->counts->total;
+    express->levels = total->levels;
+    express->tlb_lookups =
+        model->has_tlb ? &total->tlbs[TLB_FIRST].lookups : &express->no_tlb_lookups;
+    express->site_count = model->catalog->site_count;
+    return model->core_count == 1 && !survey->of_kind[ACCESS_COPY_BACK] &&
            !survey->of_kind[ACCESS_INVALIDATE];
 }
 
@@ -183,17 +216,12 @@ uint32_t express_add_block(struct express *express, uint64_t address)
     return first_line;
 }
 
-void express_repeat(struct express *express, uint32_t times)
-{
-    uint32_t steps = express->next - express->latest_call;
-    if (steps > 0) {
-        *express->next++ = make_step(STEP_REPEAT, times, steps, 0);
-    }
-}
-
 void express_drain(struct express *express)
 {
     relay_finish(express->relay, express->next);
+    /* What follows may be a sweep, or the unmapping of pages. */
+    memset(express->recent_data, 0, (express->recent_mask + 1) * sizeof *express->recent_data);
+    express->recent_code.key = 0;
     start_buffer(express);
 }
 

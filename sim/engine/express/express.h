@@ -12,6 +12,15 @@
 #include "sim/engine/relay.h"
 #include "sim/engine/survey.h"
 
+enum {
+    RECENT_BLOCKS = 64
+};
+
+struct recent_block {
+    uint64_t key; /* as block_key gives it; 0 for none */
+    uint32_t first_line;
+};
+
 struct express {
     struct model *model;
     struct caches *caches;
@@ -20,7 +29,27 @@ struct express {
     struct step *next;
     struct step *limit;       /* an access that starts here or later must first make room */
     struct step *latest_call; /* where the steps of the front's latest call begin */
+
+    /* The parts of the model that the front uses on every access. */
+    struct core *core;
+    struct level_counts *levels;
+    uint64_t *tlb_lookups;                              /* &no_tlb_lookups without a TLB */
+    struct prefetch_bank *stride_banks[STEP_WRITE + 1]; /* NULL for a kind that trains none */
+    size_t site_count;
+    uint32_t page_shift;
+    bool has_code_cache;
+    uint64_t no_tlb_lookups;
+
+    /* Each set of the first TLB has its newest page here, where a hit changes nothing. */
+    struct recent_block recent_data[RECENT_BLOCKS];
+    uint32_t recent_mask;
+    struct recent_block recent_code;
 };
+
+ALWAYS_INLINE uint64_t block_key(uint64_t address)
+{
+    return address | (SMALL_PAGE - 1);
+}
 
 bool express_suits(const struct model *model);
 
@@ -28,7 +57,8 @@ bool express_suits(const struct model *model);
 struct express *express_new(struct model *model);
 void express_free(struct express *express);
 
-bool express_accepts(const struct express *express, const struct survey *survey);
+/* Gets ready for a batch. False if the engine cannot run it. */
+bool express_admit(struct express *express, const struct survey *survey);
 
 /* False if the directory is too crowded to go on. */
 bool express_make_room(struct express *express);
@@ -36,8 +66,15 @@ bool express_make_room(struct express *express);
 /* Returns the first line of a block that is new to the directory, or not yet linked. */
 uint32_t express_add_block(struct express *express, uint64_t address);
 
-/* The latest call's accesses happen so many times more, and would not disturb the front. */
-void express_repeat(struct express *express, uint32_t times);
+/* The latest call's accesses happen so many times more, fewer than MAX_SITES, in the same lines and
+ * the same arrays, and would not disturb the front. */
+ALWAYS_INLINE void express_repeat(struct express *express, uint32_t times)
+{
+    uint32_t steps = express->next - express->latest_call;
+    if (steps > 0) {
+        *express->next++ = make_step(STEP_REPEAT, steps, times, 0);
+    }
+}
 
 /* Runs all steps so far. The catalog and the counts may change only after this. */
 void express_drain(struct express *express);

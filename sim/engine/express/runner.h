@@ -46,7 +46,7 @@ ALWAYS_INLINE struct payer *payer_for(struct caches *caches, struct step step, e
     return payer;
 }
 
-/* Returns the last step that it has dealt with: the stride prefetcher's turn is in the middle. */
+/* The stride prefetcher's turn is in the middle, so this may take the next step too. */
 ALWAYS_INLINE struct step *run_first_prefetchers(struct caches *caches, struct step *step,
                                                  uint32_t place)
 {
@@ -58,10 +58,10 @@ ALWAYS_INLINE struct step *run_first_prefetchers(struct caches *caches, struct s
     }
     run_prefetcher(caches, LEVEL_L1D, PREFETCHER_ADJACENT, line, place);
     run_prefetcher(caches, LEVEL_L1D, PREFETCHER_STREAMER, line, place);
-    return step;
+    return step + 1;
 }
 
-/* Returns the last step that it has dealt with. */
+/* Returns the step to go on with. */
 ALWAYS_INLINE struct step *look_up(struct caches *caches, struct step *step, enum step_kind kind)
 {
     enum level_id id = kind == STEP_FETCH ? LEVEL_L1I : LEVEL_L1D;
@@ -73,9 +73,9 @@ ALWAYS_INLINE struct step *look_up(struct caches *caches, struct step *step, enu
     }
     if (LIKELY((place & PLACE(LINE_VALID | LINE_PREFETCHED)) == PLACE(LINE_VALID))) {
         touch(caches, id, line, place);
-        return step;
+        return step + 1;
     }
-    caches->disturbing = step;
+    caches->calm_from = step + 1;
     if (place) {
         use(caches, id, line, place);
     } else {
@@ -83,7 +83,7 @@ ALWAYS_INLINE struct step *look_up(struct caches *caches, struct step *step, enu
     }
     bool trains =
         kind <= STEP_WRITE && trains_prefetchers(form_of(caches, id), (enum request_kind)kind);
-    return trains ? run_first_prefetchers(caches, step, place) : step;
+    return trains ? run_first_prefetchers(caches, step, place) : step + 1;
 }
 
 /* A non-temporal store. */
@@ -106,18 +106,28 @@ static NEVER_INLINE void bypass(struct caches *caches, uint32_t line)
 /* Goes back over a repeat's steps for as long as they do more than hit, and counts down in it. */
 ALWAYS_INLINE struct step *repeat(struct caches *caches, struct step *step)
 {
-    struct step *first = step - step_site(*step);
-    if (caches->disturbing < first || step->line == 0) {
-        return step;
+    struct step *first = step - step->line;
+    if (LIKELY(caches->calm_from <= first) || step_site(*step) == 0) {
+        return step + 1;
     }
-    step->line--;
-    caches->disturbing = first - 1;
-    return first - 1;
+    *step = make_step(STEP_REPEAT, step->line, step_site(*step) - 1, 0);
+    caches->calm_from = first;
+    return first;
+}
+
+/* A software prefetch, or a stride prefetcher's after a plain hit. */
+ALWAYS_INLINE void prefetch_alone(struct caches *caches, struct step *step)
+{
+    if (!*place_of(caches, LEVEL_L1D, step->line)) {
+        caches->calm_from = step + 1;
+        l1_prefetch(caches, step->line);
+    }
 }
 
 ALWAYS_INLINE void run_steps(struct caches *caches, struct step *step)
 {
-    for (caches->disturbing = step;; step++) {
+    caches->calm_from = step;
+    for (;;) {
         __builtin_prefetch(&caches->directory.records[step[STEPS_AHEAD].line]);
         enum step_kind kind = step_kind(*step);
         if (kind == STEP_READ) {
@@ -125,18 +135,17 @@ ALWAYS_INLINE void run_steps(struct caches *caches, struct step *step)
         } else if (kind == STEP_WRITE) {
             step = look_up(caches, step, STEP_WRITE);
         } else if (kind == STEP_FETCH) {
-            look_up(caches, step, STEP_FETCH);
-        } else if (kind == STEP_WALK) {
-            look_up(caches, step, STEP_WALK);
+            step = look_up(caches, step, STEP_FETCH);
         } else if (kind == STEP_REPEAT) {
             step = repeat(caches, step);
+        } else if (kind == STEP_WALK) {
+            step = look_up(caches, step, STEP_WALK);
         } else if (kind == STEP_BYPASS) {
-            bypass(caches, step->line);
+            bypass(caches, step++->line);
         } else if (kind == STEP_END) {
             return;
-        } else if (!*place_of(caches, LEVEL_L1D, step->line)) {
-            caches->disturbing = step;
-            l1_prefetch(caches, step->line);
+        } else {
+            prefetch_alone(caches, step++);
         }
     }
 }
