@@ -6,6 +6,10 @@
 
 #include <stddef.h>
 
+enum {
+    HOST_LINE = 64 /* bytes that two threads had better not share */
+};
+
 struct relay;
 
 typedef void relay_work(void *context, void *first, void *end);

@@ -32,8 +32,8 @@ void automaton_build(struct automaton *automaton, const struct replacer *replace
         uint32_t state = number * AUTOMATON_WAYS;
         struct set_order start = automaton_order_of(form, state);
         struct set_order order = start;
-        uint32_t taken = replacer_insert(&scratch, &order);
-        automaton->after_insertion[number] = automaton_state_of(form, order) + taken;
+        automaton->insertions[state + 1] = replacer_insert(&scratch, &order);
+        automaton->insertions[state] = automaton_state_of(form, order);
         for (uint32_t way = 0; way < form->ways; way++) {
             order = start;
             replacer_hit(replacer, &order, way);

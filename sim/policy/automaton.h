@@ -12,7 +12,7 @@ enum {
 
 /* States are numbered in steps of AUTOMATON_WAYS, so that a state plus a way is an index. */
 struct automaton {
-    uint16_t after_insertion[AUTOMATON_STATES]; /* the next state plus the way that is taken */
+    uint16_t insertions[AUTOMATON_STATES * AUTOMATON_WAYS]; /* the next state, then the way */
     uint16_t after_hit[AUTOMATON_STATES * AUTOMATON_WAYS];
     uint16_t after_removal[AUTOMATON_STATES * AUTOMATON_WAYS];
 };
@@ -31,11 +31,11 @@ void automaton_build(struct automaton *automaton, const struct replacer *replace
 uint32_t automaton_state_of(const struct replacer_form *form, struct set_order order);
 struct set_order automaton_order_of(const struct replacer_form *form, uint32_t state);
 
-ALWAYS_INLINE uint32_t automaton_insert(const struct automaton *automaton, uint32_t *state)
+ALWAYS_INLINE size_t automaton_insert(const struct automaton *automaton, uint32_t *state)
 {
-    uint32_t move = automaton->after_insertion[*state / AUTOMATON_WAYS];
-    *state = move - move % AUTOMATON_WAYS;
-    return move % AUTOMATON_WAYS;
+    size_t before = *state;
+    *state = automaton->insertions[before];
+    return automaton->insertions[before + 1];
 }
 
 #endif

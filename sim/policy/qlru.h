@@ -49,6 +49,13 @@ ALWAYS_INLINE uint64_t qlru_after_access(const struct qlru_rules *rules, uint64_
     return qlru_grow_older(rules, state, ways & ~spared);
 }
 
+/* Under U0 the access before has left a way of age 3, so a hit at age 0 ages nothing. */
+ALWAYS_INLINE bool qlru_ignores_hit(const struct qlru_rules *rules, uint64_t state, uint32_t way)
+{
+    return !rules->spares_accessed_way && !rules->ages_one_step &&
+           (state >> way & UINT64_C(0x100000001)) == 0;
+}
+
 ALWAYS_INLINE uint64_t qlru_hit(const struct qlru_rules *rules, uint64_t state, uint32_t ways,
                                 uint32_t way)
 {

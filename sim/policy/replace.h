@@ -67,8 +67,10 @@ ALWAYS_INLINE void replacer_hit_as(const struct replacer_form *form,
     } else if (form->kind == POLICY_LRU) {
         set->state = lru_touch(set->state, way);
     } else if (form->kind == POLICY_QLRU) {
-        set->state =
-            qlru_hit(ageing_rules(form, replacer, set), set->state, way_mask_of(form), way);
+        if (form->rival_ages_differently || !qlru_ignores_hit(&form->rules, set->state, way)) {
+            set->state =
+                qlru_hit(ageing_rules(form, replacer, set), set->state, way_mask_of(form), way);
+        }
     } else if (form->kind == POLICY_GROUPED_PLRU) {
         set->state = grouped_plru_touch(set->state, way, replacer->paths[way]);
     }
@@ -114,6 +116,17 @@ ALWAYS_INLINE uint32_t replacer_insert_as(const struct replacer_form *form,
     }
     set->valid |= UINT32_C(1) << way;
     return way;
+}
+
+/* Only a guess, for prefetching on the host. */
+ALWAYS_INLINE uint32_t replacer_likely_victim(const struct replacer_form *form,
+                                              const struct set_order *set)
+{
+    if (form->kind == POLICY_QLRU) {
+        uint32_t last_way = UINT32_C(1) << (form->ways - 1);
+        return __builtin_ctz(qlru_oldest_ways(set->state, way_mask_of(form)) | last_way);
+    }
+    return form->kind == POLICY_LRU ? lru_oldest(set->state, form->ways) : 0;
 }
 
 ALWAYS_INLINE void replacer_remove(const struct replacer_form *form, struct set_order *set,

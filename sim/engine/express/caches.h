@@ -4,6 +4,7 @@
 #define SIM_ENGINE_EXPRESS_CACHES_H
 
 #include "sim/engine/express/step.h"
+#include "sim/engine/relay.h"
 #include "sim/model/model.h"
 #include "sim/policy/automaton.h"
 
@@ -18,6 +19,7 @@ enum {
 struct cache {
     struct level_form form;
     uint32_t set_count;
+    uint32_t last_set;
     struct set_index index; /* its tables are the model's */
     struct replacer replacer;
     struct level_counts counts;         /* but for what the payers and departures hold */
@@ -25,7 +27,7 @@ struct cache {
     struct prefetch_bank bank;          /* but for the stride table, which the front has */
     struct automaton automaton;
     /* Each set is an automaton's state or a struct set_order, and then its ways' lines. */
-    uint32_t sets[MOST_SET_WORDS];
+    _Alignas(HOST_LINE) uint32_t sets[MOST_SET_WORDS];
 };
 
 /* Whoever a fill is for: one site's reads, writes or fetches in one block of memory, or a source of
@@ -44,6 +46,8 @@ struct caches {
     struct directory directory;
     struct cache levels[LEVEL_COUNT];
     struct step *calm_from; /* the steps since have only hit */
+    const struct step *scouted;
+    const struct step *end;
     const struct model *model;
     struct payer walks;
     struct payer prefetches[LEVEL_COUNT];
@@ -65,6 +69,18 @@ ALWAYS_INLINE uint32_t set_words(const struct level_form *form)
 ALWAYS_INLINE uint32_t payer_owner(uint32_t site, enum request_kind class)
 {
     return 4 * site + class + 1;
+}
+
+/* A line's address for a prefetcher. Those at L2 that compare nothing between blocks are given its
+ * number instead, which is at hand. */
+ALWAYS_INLINE uint64_t address_as_seen(struct directory *directory, enum level_id id,
+                                       enum prefetcher_id prefetcher, uint32_t line)
+{
+    if (id == LEVEL_L1D) {
+        return block_of(directory, line)->address + offset_in_block(line);
+    }
+    uint64_t number = prefetcher == PREFETCHER_NEXT_LINE ? physical_line(directory, line) : line;
+    return number << EXPRESS_LINE_SHIFT;
 }
 
 /* Runs steps up to a STEP_END. Each is the same code, compiled for its machines. */

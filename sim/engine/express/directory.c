@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+_Static_assert(BLOCK_ROOM *BLOCK_LINES <= 1 << LINE_NUMBER_BITS, "a shortcut holds any line");
+
 static bool plan_sweep(struct directory *directory, size_t blocks_in_use)
 {
     directory->sweep_at = MIN_OF(2 * blocks_in_use + FEWEST_BLOCKS, MOST_BLOCKS);
@@ -22,10 +24,9 @@ void directory_free(struct directory *directory)
 }
 
 /* This cannot fail, as the room was reserved. */
-static void list_block(struct directory *directory, uint32_t number, bool is_linked)
+static void list_block(struct directory *directory, uint32_t number)
 {
-    flat_map_put(&directory->first_lines, directory->blocks[number].address,
-                 number * BLOCK_LINES + (is_linked ? 0 : UNLINKED));
+    flat_map_put(&directory->first_lines, directory->blocks[number].address, number * BLOCK_LINES);
 }
 
 static uint32_t find_or_make(struct directory *directory, uint64_t address)
@@ -40,19 +41,30 @@ static uint32_t find_or_make(struct directory *directory, uint64_t address)
         .address = address,
         .frame = physical_address(directory->page_map, address),
     };
-    list_block(directory, number, !directory->links_blocks);
+    list_block(directory, number);
     return number;
 }
 
-uint32_t directory_add_block(struct directory *directory, uint64_t address)
+/* The caches may be reading a link that is right already. */
+static void link_block(uint32_t *link, uint32_t neighbour)
 {
-    uint32_t number = find_or_make(directory, address);
-    if (directory->links_blocks) {
-        struct block *block = &directory->blocks[number];
-        block->neighbours[0] = find_or_make(directory, address - SMALL_PAGE) * BLOCK_LINES;
-        block->neighbours[1] = find_or_make(directory, address + SMALL_PAGE) * BLOCK_LINES;
-        list_block(directory, number, true);
+    if (*link != neighbour * BLOCK_LINES) {
+        *link = neighbour * BLOCK_LINES;
     }
+}
+
+uint32_t directory_find_block(struct directory *directory, uint64_t address)
+{
+    uint64_t page = address / SMALL_PAGE;
+    uint64_t start = page * SMALL_PAGE;
+    uint32_t number = find_or_make(directory, start);
+    if (directory->links_blocks) {
+        uint32_t *links = directory->blocks[number].neighbours;
+        link_block(&links[0], find_or_make(directory, start - SMALL_PAGE));
+        link_block(&links[1], find_or_make(directory, start + SMALL_PAGE));
+    }
+    directory->shortcuts[page % BLOCK_SHORTCUTS] =
+        page / BLOCK_SHORTCUTS << LINE_NUMBER_BITS | number * BLOCK_LINES;
     return number * BLOCK_LINES;
 }
 
@@ -67,17 +79,19 @@ static bool is_cached(const struct line_record *records)
     return false;
 }
 
-bool directory_sweep(struct directory *directory, block_test *is_wanted, const void *context)
+bool directory_sweep(struct directory *directory, block_test *is_wanted, void *context)
 {
     struct flat_map *map = &directory->first_lines;
     memset(map->entries, 0, map->capacity * sizeof *map->entries);
     map->count = 0;
+    memset(directory->shortcuts, 0, sizeof directory->shortcuts);
     directory->first_free = 0;
     for (uint32_t number = directory->block_count - 1; number > 0; number--) {
         struct block *block = &directory->blocks[number];
-        struct line_record *records = &directory->records[number * BLOCK_LINES];
-        if (is_cached(records) || (block->address != FREE_BLOCK && is_wanted(context, block))) {
-            list_block(directory, number, !directory->links_blocks);
+        struct line_record *records = record_of(directory, number * BLOCK_LINES);
+        if (is_cached(records) ||
+            (block->address != FREE_BLOCK && is_wanted(context, number * BLOCK_LINES))) {
+            list_block(directory, number);
         } else {
             memset(records, 0, BLOCK_LINES * sizeof *records);
             *block = (struct block){.address = FREE_BLOCK, .next_free = directory->first_free};

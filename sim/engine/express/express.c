@@ -85,6 +85,8 @@ static void run_buffer(void *context, void *first, void *end)
 {
     const struct express *express = context;
     *(struct step *)end = make_step(STEP_END, NO_LINE, 0, 0);
+    express->caches->scouted = first;
+    express->caches->end = end;
     express->run_steps(express->caches, first);
 }
 
@@ -181,13 +183,18 @@ bool express_admit(struct express *express, const struct survey *survey)
 }
 
 /* A block's hint is the only way to its stream. */
-static bool is_followed(const void *context, const struct block *block)
+static bool is_followed(void *context, uint32_t first_line)
 {
-    const struct cache *levels = context;
-    return streamer_find(&levels[LEVEL_L1D].bank.streamer, block->address,
-                         &block->stream_hints[LEVEL_L1D]) < MAX_STREAMS ||
-           streamer_find(&levels[LEVEL_L2].bank.streamer, block->frame,
-                         &block->stream_hints[LEVEL_L2]) < MAX_STREAMS;
+    struct caches *caches = context;
+    struct directory *directory = &caches->directory;
+    for (enum level_id id = LEVEL_L1D; id <= LEVEL_L2; id++) {
+        if (streamer_find(&caches->levels[id].bank.streamer,
+                          address_as_seen(directory, id, PREFETCHER_STREAMER, first_line),
+                          &block_of(directory, first_line)->stream_hints[id]) < MAX_STREAMS) {
+            return true;
+        }
+    }
+    return false;
 }
 
 bool express_make_room(struct express *express)
@@ -199,7 +206,7 @@ bool express_make_room(struct express *express)
         relay_pass(express->relay, express->next);
     } else {
         express_drain(express);
-        if (!directory_sweep(&caches->directory, is_followed, caches->levels)) {
+        if (!directory_sweep(&caches->directory, is_followed, caches)) {
             return false;
         }
     }
@@ -207,9 +214,9 @@ bool express_make_room(struct express *express)
     return true;
 }
 
-uint32_t express_add_block(struct express *express, uint64_t address)
+uint32_t express_find_block(struct express *express, uint64_t address)
 {
-    uint32_t first_line = directory_add_block(&express->caches->directory, address);
+    uint32_t first_line = directory_find_block(&express->caches->directory, address);
     if (directory_needs_sweep(&express->caches->directory)) {
         express->limit = relay_buffer(express->relay);
     }

@@ -63,8 +63,8 @@ bool express_admit(struct express *express, const struct survey *survey);
 /* False if the directory is too crowded to go on. */
 bool express_make_room(struct express *express);
 
-/* Returns the first line of a block that is new to the directory, or not yet linked. */
-uint32_t express_add_block(struct express *express, uint64_t address);
+/* As directory_find_block, but sees to it that a sweep follows when one is due. */
+uint32_t express_find_block(struct express *express, uint64_t address);
 
 /* The latest call's accesses happen so many times more, fewer than MAX_SITES, in the same lines and
  * the same arrays, and would not disturb the front. */

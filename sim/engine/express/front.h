@@ -7,17 +7,10 @@
 #include "sim/engine/express/express.h"
 #include "sim/model/translation.h"
 
-ALWAYS_INLINE uint32_t line_in_block(uint32_t first_line, uint64_t address)
-{
-    return first_line + address % SMALL_PAGE / EXPRESS_LINE_BYTES;
-}
-
 ALWAYS_INLINE uint32_t first_line_at(struct express *express, uint64_t address)
 {
-    uint64_t start = address & -SMALL_PAGE;
-    uint32_t first = flat_map_probe(&express->caches->directory.first_lines, start)->value;
-    return LIKELY(first != NO_LINE && !(first & UNLINKED)) ? first
-                                                           : express_add_block(express, start);
+    uint32_t first = directory_recall_block(&express->caches->directory, address);
+    return LIKELY(first != NO_LINE) ? first : express_find_block(express, address);
 }
 
 static inline uint32_t line_at(struct express *express, uint64_t address)

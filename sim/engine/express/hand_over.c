@@ -13,6 +13,7 @@ static void take_over_level(struct cache *cache, const struct level *level)
     const struct replacer_form *form = &level->form.store.replacer;
     cache->form = level->form;
     cache->set_count = level->store.set_count;
+    cache->last_set = cache->set_count - 1;
     cache->index = level->store.index;
     cache->replacer = level->store.replacer;
     if (level->bank) {
@@ -59,15 +60,26 @@ static void hand_over_set(struct caches *caches, struct level *level, uint32_t n
         if (lines[way] != NO_LINE) {
             set->order.valid |= UINT32_C(1) << way;
             set->flags[way] =
-                caches->directory.records[lines[way]].places[level->id] >> PLACE_WAY_BITS;
+                record_of(&caches->directory, lines[way])->places[level->id] >> PLACE_WAY_BITS;
             tags_of(&level->store, set)[way] = physical_line(&caches->directory, lines[way]);
             level->ever_filled = true;
         }
     }
 }
 
+/* Undoes address_as_seen for L2's streamer. */
+static void give_streams_addresses(struct streamer *streamer, struct directory *directory)
+{
+    for (size_t entry = 0; entry < MAX_STREAMS && streamer->pages[entry]; entry++) {
+        struct stream *stream = &streamer->streams[entry];
+        stream->line = physical_line(directory, stream->line);
+        streamer->pages[entry] = streamer_key(stream->line << EXPRESS_LINE_SHIFT);
+    }
+}
+
 void caches_hand_over(struct caches *caches, struct model *model)
 {
+    give_streams_addresses(&caches->levels[LEVEL_L2].bank.streamer, &caches->directory);
     for (enum level_id id = 0; id < LEVEL_COUNT; id++) {
         const struct cache *cache = &caches->levels[id];
         struct level *level = model->cores[0]->levels[id];
@@ -92,7 +104,7 @@ uint64_t express_dirty_lines(const struct express *express, enum level_id id)
     for (uint32_t number = 0; number < cache->set_count; number++) {
         const uint32_t *lines = lines_in(cache, number);
         for (uint32_t way = 0; way < cache->form.store.replacer.ways; way++) {
-            uint32_t place = express->caches->directory.records[lines[way]].places[id];
+            uint32_t place = record_of(&express->caches->directory, lines[way])->places[id];
             dirty += (place & PLACE(LINE_DIRTY)) != 0;
         }
     }

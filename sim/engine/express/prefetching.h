@@ -7,16 +7,14 @@
 static void l1_prefetch(struct caches *caches, uint32_t line);
 
 ALWAYS_INLINE struct sighting sighting_of(struct caches *caches, enum level_id id, uint32_t line,
-                                          uint32_t place)
+                                          uint32_t place, uint64_t address)
 {
-    struct directory *directory = &caches->directory;
-    struct block *block = block_of(directory, line);
     return (struct sighting){
-        .address = (id == LEVEL_L1D ? block->address : block->frame) + offset_in_block(line),
+        .address = address,
         .line_shift = EXPRESS_LINE_SHIFT,
         .missed = place == 0,
         .is_news = place == 0 || (place & PLACE(LINE_PREFETCHED)),
-        .stream_hint = &block->stream_hints[id],
+        .stream_hint = &block_of(&caches->directory, line)->stream_hints[id],
     };
 }
 
@@ -24,12 +22,11 @@ ALWAYS_INLINE struct sighting sighting_of(struct caches *caches, enum level_id i
 ALWAYS_INLINE uint32_t wished_line(struct caches *caches, enum level_id id, uint32_t line,
                                    const struct sighting *sighting, uint64_t address)
 {
-    uint32_t in_block = address % SMALL_PAGE / EXPRESS_LINE_BYTES;
     if (id == LEVEL_L1D && UNLIKELY((address ^ sighting->address) >= SMALL_PAGE)) {
         bool is_after = (int64_t)(address - sighting->address) > 0;
-        return block_of(&caches->directory, line)->neighbours[is_after] + in_block;
+        return line_in_block(block_of(&caches->directory, line)->neighbours[is_after], address);
     }
-    return line - line % BLOCK_LINES + in_block;
+    return line + ((address - sighting->address) >> EXPRESS_LINE_SHIFT);
 }
 
 ALWAYS_INLINE void prefetch(struct caches *caches, enum level_id id, uint32_t line)
@@ -61,10 +58,13 @@ ALWAYS_INLINE void run_prefetcher(struct caches *caches, enum level_id id,
     if (!(form_of(caches, id)->prefetchers & 1U << prefetcher)) {
         return;
     }
-    struct sighting sighting = sighting_of(caches, id, line, place);
+    struct prefetch_bank *bank = &caches->levels[id].bank;
+    uint64_t boundary = id == LEVEL_L1D ? bank->boundaries[prefetcher] : -SMALL_PAGE;
+    struct sighting sighting = sighting_of(
+        caches, id, line, place, address_as_seen(&caches->directory, id, prefetcher, line));
     struct wishes far = NO_WISHES;
     struct wishes near =
-        prefetch_bank_ask(&caches->levels[id].bank, prefetcher, &sighting, id == LEVEL_L2, &far);
+        prefetcher_ask(bank, prefetcher, &sighting, id == LEVEL_L2, boundary, &far);
     for (uint32_t i = 0; i < near.count; i++) {
         uint64_t address = wished_address(near, i, EXPRESS_LINE_SHIFT);
         prefetch(caches, id, wished_line(caches, id, line, &sighting, address));

@@ -3,6 +3,7 @@
 #define SIM_ENGINE_EXPRESS_RUNNER_H
 
 #include "sim/engine/express/prefetching.h"
+#include "sim/engine/express/scout.h"
 
 static NEVER_INLINE void l2_serve(struct caches *caches, uint32_t line, struct payer *payer)
 {
@@ -79,6 +80,10 @@ ALWAYS_INLINE struct step *look_up(struct caches *caches, struct step *step, enu
     if (place) {
         use(caches, id, line, place);
     } else {
+        if (kind != STEP_WALK && !*place_of(caches, LEVEL_L3, line) &&
+            !*place_of(caches, LEVEL_L2, line)) {
+            scout(caches, step);
+        }
         l1_fill(caches, id, line, payer_for(caches, *step, kind), dirty);
     }
     bool trains =
@@ -128,7 +133,7 @@ ALWAYS_INLINE void run_steps(struct caches *caches, struct step *step)
 {
     caches->calm_from = step;
     for (;;) {
-        __builtin_prefetch(&caches->directory.records[step[STEPS_AHEAD].line]);
+        __builtin_prefetch(record_of(&caches->directory, step[STEPS_AHEAD].line));
         enum step_kind kind = step_kind(*step);
         if (kind == STEP_READ) {
             step = look_up(caches, step, STEP_READ);

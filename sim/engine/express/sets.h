@@ -9,21 +9,22 @@ ALWAYS_INLINE const struct level_form *form_of(const struct caches *caches, enum
 
 ALWAYS_INLINE uint8_t *place_of(struct caches *caches, enum level_id id, uint32_t line)
 {
-    return &caches->directory.records[line].places[id];
+    return &record_of(&caches->directory, line)->places[id];
 }
 
 /* A first level's set follows from the line's offset in its block. */
 ALWAYS_INLINE uint32_t *set_of(struct caches *caches, enum level_id id, uint32_t line)
 {
     struct cache *cache = &caches->levels[id];
-    size_t number = id < LEVEL_L2 ? line & (cache->set_count - 1)
-                                  : (size_t)caches->directory.records[line].sets[id - LEVEL_L2] - 1;
+    size_t number = id < LEVEL_L2
+                        ? line & cache->last_set
+                        : (size_t)record_of(&caches->directory, line)->sets[id - LEVEL_L2] - 1;
     return &cache->sets[number * set_words(form_of(caches, id))];
 }
 
 ALWAYS_INLINE void find_lower_sets(struct caches *caches, uint32_t line)
 {
-    struct line_record *record = &caches->directory.records[line];
+    struct line_record *record = record_of(&caches->directory, line);
     if (record->sets[0] != 0) {
         return;
     }

@@ -5,10 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    HOST_LINE = 64
-};
-
 static bool level_suits(const struct level_config *level, uint32_t line)
 {
     return level->policy.kind == POLICY_LRU && level->write == WRITE_BACK && level->allocate &&

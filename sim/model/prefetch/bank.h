@@ -31,11 +31,10 @@ static inline void prefetch_bank_init(struct prefetch_bank *bank,
 /* Asks one prefetcher. Only the streamer has far wishes, and `far` is otherwise left alone.
  * `filtered` says that this level sees only what missed above it. A first level sees every access,
  * so its streamer attends only to the news. */
-ALWAYS_INLINE struct wishes prefetch_bank_ask(struct prefetch_bank *bank, enum prefetcher_id id,
-                                              const struct sighting *sighting, bool filtered,
-                                              struct wishes *far)
+ALWAYS_INLINE struct wishes prefetcher_ask(struct prefetch_bank *bank, enum prefetcher_id id,
+                                           const struct sighting *sighting, bool filtered,
+                                           uint64_t boundary, struct wishes *far)
 {
-    uint64_t boundary = bank->boundaries[id];
     if (id == PREFETCHER_NEXT_LINE) {
         return next_line_watch(&bank->next_line, &bank->config, sighting, boundary);
     }
@@ -51,6 +50,14 @@ ALWAYS_INLINE struct wishes prefetch_bank_ask(struct prefetch_bank *bank, enum p
     struct stream_wishes both = streamer_watch(&bank->streamer, &bank->config, sighting, boundary);
     *far = both.far;
     return both.near;
+}
+
+/* The same, with the prefetcher's own boundary. */
+ALWAYS_INLINE struct wishes prefetch_bank_ask(struct prefetch_bank *bank, enum prefetcher_id id,
+                                              const struct sighting *sighting, bool filtered,
+                                              struct wishes *far)
+{
+    return prefetcher_ask(bank, id, sighting, filtered, bank->boundaries[id], far);
 }
 
 #endif
