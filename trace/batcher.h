@@ -6,7 +6,7 @@
 
 enum {
     BATCHER_ACCESSES = 2048,
-    BATCHER_RUNS = 256,
+    BATCHER_RUNS = 1024,
 };
 
 struct batcher {

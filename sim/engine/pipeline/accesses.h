@@ -10,8 +10,7 @@ ALWAYS_INLINE void enter_line(struct pipeline *pipeline, const struct entrance *
 {
     uint32_t word = word_at(address, pipeline->line_shift);
     uint32_t victim;
-    if (stage_is_unmoved(shape, word | entrance->dirty) ||
-        stage_visit(shape, word | entrance->dirty, &victim)) {
+    if (stage_visit_first(shape, word, entrance->dirty, &victim)) {
         return;
     }
     uint32_t account = pipeline_account_for(pipeline, site, entrance->class, address);

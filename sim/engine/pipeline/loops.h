@@ -18,6 +18,7 @@ struct lean_loop {
     int64_t strides[MAX_LOOP_STREAMS];
     uint32_t dirty[MAX_LOOP_STREAMS];
     uint32_t accounts[MAX_LOOP_STREAMS];
+    uint32_t iterations_at_once; /* that the queue has room for */
     bool has_fetches;
     uint64_t fetch_straddles;
 };
@@ -81,18 +82,18 @@ ALWAYS_INLINE bool boil_down(struct pipeline *pipeline, const struct run *loop,
             return false;
         }
     }
+    lean->iterations_at_once = QUEUE_SLACK / 2 / MAX_OF((uint32_t)lean->length, 1);
     lean->has_fetches = code_lines > 0;
     return true;
 }
 
-/* Visits each stream's line, `count` times, moving `step` iterations on after each. True if the
- * last time had only hits. `length` is the loop's. */
-ALWAYS_INLINE bool visit_streams(struct pipeline *pipeline, struct stage_shape shape,
-                                 struct lean_loop *lean, size_t length, uint64_t count,
-                                 uint64_t step)
+/* Visits each stream's line, `count` times, moving `step` iterations on after each. The queue must
+ * have room for that. `length` is the loop's. */
+ALWAYS_INLINE void visit_streams(struct pipeline *pipeline, struct stage_shape shape,
+                                 uint32_t line_shift, struct lean_loop *lean, size_t length,
+                                 uint64_t count, uint64_t step)
 {
     struct stage *stage = &pipeline->stages[LEVEL_L1D];
-    uint32_t shift = pipeline->line_shift;
     struct queued *out = pipeline->queue_end;
     uint64_t addresses[MAX_LOOP_STREAMS];
     uint64_t strides[MAX_LOOP_STREAMS];
@@ -100,49 +101,59 @@ ALWAYS_INLINE bool visit_streams(struct pipeline *pipeline, struct stage_shape s
     for (size_t i = 0; i < length; i++) {
         addresses[i] = lean->accesses[i].address;
         strides[i] = step * (uint64_t)lean->strides[i];
+        lean->accesses[i].address += count * strides[i];
     }
-    bool hit = true;
     for (; count > 0; count--) {
-        struct queued *before = out;
 #pragma GCC unroll 3
         for (size_t i = 0; i < length; i++) {
-            uint32_t word = word_at(addresses[i], shift);
+            uint32_t word = word_at(addresses[i], line_shift);
             uint32_t victim;
             addresses[i] += strides[i];
-            if (!stage_is_unmoved(&shape, word | lean->dirty[i]) &&
-                !stage_visit(&shape, word | lean->dirty[i], &victim)) {
-                stage->misses[lean->accounts[i]]++;
-                *out = (struct queued){word, lean->accounts[i]};
+            if (!stage_visit_first(&shape, word, lean->dirty[i], &victim)) {
+                uint32_t account = lean->accounts[i];
+                stage->misses[account]++;
+                *out = (struct queued){word, account};
                 out = stage_evict(stage, victim, out + 1);
             }
         }
-        hit = out == before;
-        if (UNLIKELY(out >= pipeline->queue + QUEUE_LENGTH)) {
-            pipeline->queue_end = out;
-            pipeline_flow(pipeline);
-            out = pipeline->queue;
-        }
-    }
-#pragma GCC unroll 3
-    for (size_t i = 0; i < length; i++) {
-        lean->accesses[i].address = addresses[i];
     }
     pipeline->queue_end = out;
-    return hit;
 }
 
-static NEVER_INLINE bool visit(struct pipeline *pipeline, struct lean_loop *lean, uint64_t count,
-                               uint64_t step)
+static NEVER_INLINE void visit_within_room(struct pipeline *pipeline, struct lean_loop *lean,
+                                           uint64_t count, uint64_t step)
 {
     const struct stage_shape *shape = &pipeline->stages[LEVEL_L1D].shape;
+    uint32_t shift = pipeline->line_shift;
     if (!has_shape(shape, 8, true)) {
-        return visit_streams(pipeline, *shape, lean, lean->length, count, step);
+        visit_streams(pipeline, *shape, shift, lean, lean->length, count, step);
+        return;
     }
-    if (lean->length == 2) {
-        return visit_streams(pipeline, shape_with_ways(*shape, 8, true), lean, 2, count, step);
+    struct stage_shape usual = shape_with_ways(*shape, 8, true);
+    if (lean->length == 2 && shift == 6 && shape->set_count == 64) {
+        usual.set_count = 64;
+        visit_streams(pipeline, usual, 6, lean, 2, count, step);
+    } else {
+        visit_streams(pipeline, usual, shift, lean, lean->length, count, step);
     }
-    return visit_streams(pipeline, shape_with_ways(*shape, 8, true), lean, lean->length, count,
-                         step);
+}
+
+/* True if there were only hits. */
+ALWAYS_INLINE bool visit(struct pipeline *pipeline, struct lean_loop *lean, uint64_t count,
+                         uint64_t step)
+{
+    bool only_hits = true;
+    while (count > 0) {
+        const struct queued *before = pipeline->queue_end;
+        uint64_t part = MIN_OF(count, lean->iterations_at_once);
+        visit_within_room(pipeline, lean, part, step);
+        count -= part;
+        only_hits &= pipeline->queue_end == before;
+        if (pipeline->queue_end >= pipeline->queue + QUEUE_LENGTH) {
+            pipeline_flow(pipeline);
+        }
+    }
+    return only_hits;
 }
 
 static inline void run_lean_loop(struct pipeline *pipeline, struct lean_loop *lean, uint64_t left)

@@ -28,7 +28,7 @@ bool pipeline_suits(const struct model *model)
 
 static size_t words_in(const struct stage_shape *shape)
 {
-    return (size_t)shape->set_count * shape->quads * RECENCY_QUAD;
+    return stage_position(shape->set_count) * shape->quads * RECENCY_QUAD;
 }
 
 static bool start_stage(struct stage_shape *shape, const struct level_config *level)
@@ -40,7 +40,8 @@ static bool start_stage(struct stage_shape *shape, const struct level_config *le
         .way_mask = UINT32_MAX >> (RECENCY_MAX_WAYS - ways),
         .quads = (ways + RECENCY_QUAD - 1) / RECENCY_QUAD,
         .set_count = sets,
-        .set_reciprocal = IS_POWER_OF_TWO(sets) ? 0 : UINT64_MAX / sets + 1,
+        .divides = !IS_POWER_OF_TWO(sets),
+        .set_reciprocal = UINT64_MAX / sets + 1,
     };
     size_t bytes = (words_in(shape) * sizeof *shape->sets / HOST_LINE + 1) * HOST_LINE;
     shape->sets = aligned_alloc(HOST_LINE, bytes);

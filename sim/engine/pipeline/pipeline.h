@@ -14,7 +14,8 @@
 
 enum {
     QUEUE_LENGTH = 512,
-    QUEUE_ROOM = QUEUE_LENGTH + 2 * MAX_LOOP_STREAMS + 1,
+    QUEUE_SLACK = 512, /* a loop may add this many before the queue flows */
+    QUEUE_ROOM = QUEUE_LENGTH + QUEUE_SLACK,
     RELAY_LENGTH = 1 << 15,
     MAX_ACCOUNTS = 2048,
     ACCOUNT_HINTS = 1024,
@@ -28,8 +29,15 @@ struct stage_shape {
     uint32_t way_mask;
     uint32_t quads;
     uint32_t set_count;
-    uint64_t set_reciprocal; /* 2^64 / set_count, rounded up; 0 for a power of two */
+    bool divides;            /* the sets are not a power of two */
+    uint64_t set_reciprocal; /* 2^64 / set_count, rounded up */
 };
+
+/* Where a set is kept. The gaps stop a power-of-two stride from thrashing the host's own cache. */
+ALWAYS_INLINE size_t stage_position(size_t number)
+{
+    return number + number / 64;
+}
 
 struct stage {
     struct stage_shape shape;

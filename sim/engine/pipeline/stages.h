@@ -12,33 +12,31 @@ ALWAYS_INLINE struct stage_shape shape_with_ways(struct stage_shape shape, uint3
     shape.last_way = ways - 1;
     shape.way_mask = UINT32_MAX;
     shape.quads = ways / RECENCY_QUAD;
-    if (is_power_of_two) {
-        shape.set_reciprocal = 0;
-    }
+    shape.divides = !is_power_of_two;
     return shape;
 }
 
 ALWAYS_INLINE bool has_shape(const struct stage_shape *shape, uint32_t ways, bool is_power_of_two)
 {
-    return shape->last_way == ways - 1 && (!is_power_of_two || shape->set_reciprocal == 0);
+    return shape->last_way == ways - 1 && shape->divides != is_power_of_two;
 }
 
 ALWAYS_INLINE uint32_t *stage_set(const struct stage_shape *shape, uint32_t word)
 {
     uint32_t key = word / 2;
-    size_t number = shape->set_reciprocal
-                        ? random_scale(shape->set_reciprocal * key, shape->set_count)
-                        : key & (shape->set_count - 1);
-    return shape->sets + number * shape->quads * RECENCY_QUAD;
+    size_t number = shape->divides ? random_scale(shape->set_reciprocal * key, shape->set_count)
+                                   : key & (shape->set_count - 1);
+    return shape->sets + stage_position(number) * shape->quads * RECENCY_QUAD;
 }
 
-/* Makes the word's line the newest. On a miss, returns false and the word that made room. */
-ALWAYS_INLINE bool stage_visit(const struct stage_shape *shape, uint32_t word, uint32_t *victim)
+/* Makes the word's line the newest of its set. On a miss, returns false and the word that made
+ * room. */
+ALWAYS_INLINE bool stage_visit_set(const struct stage_shape *shape, uint32_t *set, uint32_t word,
+                                   uint32_t *victim)
 {
-    uint32_t *set = stage_set(shape, word);
     uint32_t matches = recency_matches(set, shape->quads, word) & shape->way_mask;
     if (matches) {
-        uint32_t way = __builtin_ctz(matches);
+        size_t way = (uint32_t)__builtin_ctz(matches);
         recency_promote(set, shape->quads, way, word | set[way]);
         return true;
     }
@@ -47,11 +45,20 @@ ALWAYS_INLINE bool stage_visit(const struct stage_shape *shape, uint32_t word, u
     return false;
 }
 
-/* A first level's most common case: the line is the newest already, and as dirty as need be. */
-ALWAYS_INLINE bool stage_is_unmoved(const struct stage_shape *shape, uint32_t word)
+ALWAYS_INLINE bool stage_visit(const struct stage_shape *shape, uint32_t word, uint32_t *victim)
 {
-    uint32_t newest = *stage_set(shape, word);
-    return newest == word || newest == (word | RECENCY_DIRTY);
+    return stage_visit_set(shape, stage_set(shape, word), word, victim);
+}
+
+/* For a first level, where the line is mostly the newest already, and as dirty as need be. */
+ALWAYS_INLINE bool stage_visit_first(const struct stage_shape *shape, uint32_t clean_word,
+                                     uint32_t dirty, uint32_t *victim)
+{
+    uint32_t *set = stage_set(shape, clean_word);
+    if ((*set ^ clean_word) <= RECENCY_DIRTY && (*set & dirty) == dirty) {
+        return true;
+    }
+    return stage_visit_set(shape, set, clean_word | dirty, victim);
 }
 
 /* Counts what a miss evicted. If it was dirty, queues its write-back unless `out` is NULL. */
@@ -100,8 +107,8 @@ static struct queued *run_stage(struct stage *stage, const struct queued *first,
     if (!out && has_shape(shape, 12, false)) {
         return work_through(stage, shape_with_ways(*shape, 12, false), first, end, NULL);
     }
-    if (has_shape(shape, 16, true)) {
-        return work_through(stage, shape_with_ways(*shape, 16, true), first, end, out);
+    if (!out && has_shape(shape, 16, true)) {
+        return work_through(stage, shape_with_ways(*shape, 16, true), first, end, NULL);
     }
     return work_through(stage, *shape, first, end, out);
 }
