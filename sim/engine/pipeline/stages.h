@@ -37,7 +37,12 @@ ALWAYS_INLINE bool stage_visit_set(const struct stage_shape *shape, uint32_t *se
     uint32_t matches = recency_matches(set, shape->quads, word) & shape->way_mask;
     if (matches) {
         size_t way = (uint32_t)__builtin_ctz(matches);
-        recency_promote(set, shape->quads, way, word | set[way]);
+        /* A write-back need not wait to learn whether the line was dirty. */
+        if (word & RECENCY_DIRTY) {
+            recency_promote(set, shape->quads, way, word);
+        } else {
+            recency_promote(set, shape->quads, way, set[way]);
+        }
         return true;
     }
     *victim = set[shape->last_way];
