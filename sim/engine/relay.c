@@ -106,27 +106,37 @@ static void wait_for_backlog(struct relay *relay, uint64_t most)
     }
 }
 
-void relay_pass(struct relay *relay, void *end)
+enum relay_load relay_pass(struct relay *relay, void *end)
 {
     if (relay->helper == HELPER_UNTRIED) {
         relay->helper = start_helper(relay) ? HELPER_RUNNING : HELPER_ABSENT;
     }
     if (relay->helper == HELPER_ABSENT) {
         relay_finish(relay, end);
-        return;
+        return RELAY_FULL;
     }
     pthread_mutex_lock(&relay->lock);
+    uint64_t backlog = relay->passed - relay->done;
     relay->ends[relay->passed++ % BUFFERS] = end;
     pthread_cond_signal(&relay->changed);
     wait_for_backlog(relay, BUFFERS - 1);
+    pthread_mutex_unlock(&relay->lock);
+    if (backlog == 0) {
+        return RELAY_IDLE;
+    }
+    return backlog == BUFFERS - 1 ? RELAY_FULL : RELAY_BUSY;
+}
+
+void relay_wait(struct relay *relay)
+{
+    pthread_mutex_lock(&relay->lock);
+    wait_for_backlog(relay, 0);
     pthread_mutex_unlock(&relay->lock);
 }
 
 void relay_finish(struct relay *relay, void *end)
 {
-    pthread_mutex_lock(&relay->lock);
-    wait_for_backlog(relay, 0);
-    pthread_mutex_unlock(&relay->lock);
+    relay_wait(relay);
     relay->work(relay->context, relay_buffer(relay), end);
 }
 

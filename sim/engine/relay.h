@@ -21,8 +21,18 @@ void relay_free(struct relay *relay);
 /* The start of the buffer to fill. */
 void *relay_buffer(const struct relay *relay);
 
+/* What a buffer found when it was passed. */
+enum relay_load {
+    RELAY_IDLE,
+    RELAY_BUSY,
+    RELAY_FULL,
+};
+
 /* Each ends that buffer at `end`. The second returns only when all the work is done. */
-void relay_pass(struct relay *relay, void *end);
+enum relay_load relay_pass(struct relay *relay, void *end);
 void relay_finish(struct relay *relay, void *end);
+
+/* Returns when the buffers that were passed are done. */
+void relay_wait(struct relay *relay);
 
 #endif

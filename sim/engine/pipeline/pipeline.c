@@ -78,14 +78,6 @@ static struct entrance entrance_for(struct pipeline *pipeline, unsigned kind)
     };
 }
 
-static void run_last_stage(void *context, void *first, void *end)
-{
-    struct pipeline *pipeline = context;
-    if (pipeline->last) {
-        pipeline->code->run_stage(pipeline->last, first, end, NULL);
-    }
-}
-
 struct pipeline *pipeline_new(struct model *model, const struct engine_code *code)
 {
     struct pipeline *pipeline = calloc(1, sizeof *pipeline);
@@ -99,14 +91,15 @@ struct pipeline *pipeline_new(struct model *model, const struct engine_code *cod
     for (int kind = 0; kind < ACCESS_KINDS; kind++) {
         pipeline->entrances[kind] = entrance_for(pipeline, model->treated_as[kind]);
     }
-    pipeline->relay = relay_new((RELAY_LENGTH + 2 * QUEUE_ROOM) * sizeof(struct queued),
-                                run_last_stage, pipeline);
+    pipeline->relay = relay_new((1 + RELAY_LENGTH + 2 * QUEUE_ROOM) * sizeof(struct queued),
+                                pipeline_run_buffer, pipeline);
     if (!pipeline->relay || !start_stages(pipeline)) {
         pipeline_free(pipeline);
         return NULL;
     }
     pipeline->queue_end = pipeline->queue;
-    pipeline->relay_end = relay_buffer(pipeline->relay);
+    pipeline->patience = 1;
+    pipeline_start_buffer(pipeline);
     return pipeline;
 }
 
@@ -120,30 +113,6 @@ void pipeline_free(struct pipeline *pipeline)
         free(pipeline->stages[id].shape.sets);
     }
     free(pipeline);
-}
-
-void pipeline_flow(struct pipeline *pipeline)
-{
-    const struct queued *first = pipeline->queue;
-    const struct queued *end = pipeline->queue_end;
-    pipeline->queue_end = pipeline->queue;
-    if (pipeline->middle) {
-        pipeline->relay_end =
-            pipeline->code->run_stage(pipeline->middle, first, end, pipeline->relay_end);
-    } else if (pipeline->last) {
-        pipeline->relay_end = mempcpy(pipeline->relay_end, first, (end - first) * sizeof *first);
-    }
-    if (pipeline->relay_end - (struct queued *)relay_buffer(pipeline->relay) >= RELAY_LENGTH) {
-        relay_pass(pipeline->relay, pipeline->relay_end);
-        pipeline->relay_end = relay_buffer(pipeline->relay);
-    }
-}
-
-void pipeline_drain(struct pipeline *pipeline)
-{
-    pipeline_flow(pipeline);
-    relay_finish(pipeline->relay, pipeline->relay_end);
-    pipeline->relay_end = relay_buffer(pipeline->relay);
 }
 
 bool pipeline_accepts(const struct pipeline *pipeline, const struct survey *survey)

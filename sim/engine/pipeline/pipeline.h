@@ -78,6 +78,10 @@ struct pipeline {
     struct stage *middle; /* L2 if there are three levels, else NULL */
     struct stage *last;   /* NULL if there is only the first */
     struct relay *relay;
+    char apart[HOST_LINE]; /* the second core reads what is above */
+    bool relays_middle;
+    uint64_t idle_passes; /* buffers in a row that found the second core idle */
+    uint64_t patience;    /* more than so many, and it gets the middle level */
     struct queued *relay_end;
     struct queued *queue_end;
     struct queued queue[QUEUE_ROOM];
@@ -104,6 +108,9 @@ void pipeline_count_lookups(struct pipeline *pipeline, const struct survey *surv
 /* Sends the first level's misses on their way; or waits for them to go all the way too. */
 void pipeline_flow(struct pipeline *pipeline);
 void pipeline_drain(struct pipeline *pipeline);
+
+void pipeline_start_buffer(struct pipeline *pipeline);
+relay_work pipeline_run_buffer;
 
 /* Drains, adds the accounts to the model's counts `times` over, and closes them. */
 void pipeline_post(struct pipeline *pipeline, uint64_t times);
