@@ -79,6 +79,7 @@ enum tlb_kind {
     TLB_OF_4_WAYS,
     TLB_OF_8_WAYS,
     TLB_OF_12_HASHED_WAYS,
+    TLB_OF_64_WAYS,
     TLB_OF_ANY_SHAPE,
     TLB_ABSENT,
 };

@@ -57,6 +57,7 @@ static const struct store_form tlb_forms[] = {
     [TLB_OF_8_WAYS] = {.replacer = {.kind = POLICY_LRU, .ways = 8}},
     [TLB_OF_12_HASHED_WAYS] = {.replacer = {.kind = POLICY_LRU, .ways = 12},
                                .index.function = INDEX_XOR},
+    [TLB_OF_64_WAYS] = {.replacer = {.kind = POLICY_LRU, .ways = 64}, .is_wide = true},
 };
 
 ALWAYS_INLINE bool tlb_visit(struct core *core, enum tlb_id id, uint64_t page)
@@ -66,6 +67,9 @@ ALWAYS_INLINE bool tlb_visit(struct core *core, enum tlb_id id, uint64_t page)
     struct slot slot;
     if (id == TLB_FIRST && LIKELY(kind == TLB_OF_4_WAYS)) {
         return tag_store_visit_as(&tlb_forms[TLB_OF_4_WAYS], tlb, page, &slot);
+    }
+    if (id == TLB_FIRST && kind == TLB_OF_64_WAYS) {
+        return tag_store_visit_as(&tlb_forms[TLB_OF_64_WAYS], tlb, page, &slot);
     }
     if (id == TLB_SECOND && kind == TLB_OF_12_HASHED_WAYS) {
         return tag_store_visit_as(&tlb_forms[TLB_OF_12_HASHED_WAYS], tlb, page, &slot);

@@ -32,3 +32,25 @@ TEST(skipping_is_exact_under_many_mechanisms)
 {
     run_trials((struct trial_plan){RICH_MACHINES, TURNING_TRACES, 50, 4000, count_plainly});
 }
+
+TEST(the_express_engine_is_exact)
+{
+    run_trials((struct trial_plan){EXPRESS_MACHINES, TAME_TRACES, 120, 4000, count_plainly});
+    run_trials((struct trial_plan){PRESET_MACHINES, TAME_TRACES, 30, 4000, count_plainly});
+}
+
+TEST(the_express_engine_is_exact_while_it_reuses_blocks)
+{
+    run_trials((struct trial_plan){EXPRESS_MACHINES, SCATTERED_TRACES, 30, 8000, count_plainly});
+    run_trials((struct trial_plan){PRESET_MACHINES, SCATTERED_TRACES, 10, 8000, count_plainly});
+}
+
+TEST(the_express_engine_hands_over_exactly)
+{
+    run_trials((struct trial_plan){EXPRESS_MACHINES, TURNING_TRACES, 60, 3000, count_plainly});
+}
+
+TEST(the_express_engine_hands_over_exactly_when_it_is_crowded)
+{
+    run_trials((struct trial_plan){WHOLE_PRESETS, SCATTERED_TRACES, 3, 100000, count_plainly});
+}

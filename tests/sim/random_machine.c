@@ -2,6 +2,8 @@
 
 #include "sim/config/keys.h"
 #include "sim/config/presets.h"
+#include "sim/engine/engine.h"
+#include "sim/engine/express/express.h"
 #include "tests/sim/dice.h"
 #include "tests/support/harness.h"
 
@@ -40,14 +42,14 @@ static void set_number(struct builder *builder, const char *key, int64_t value)
 static bool has_mechanism(struct builder *builder)
 {
     return builder->family != TEXTBOOK_MACHINES &&
-           one_in(builder->dice, builder->family == RICH_MACHINES ? 3 : 10);
+           one_in(builder->dice, builder->family == SPARSE_MACHINES ? 10 : 3);
 }
 
 /* One that comes in many kinds is needed more often. */
 static bool has_varied_mechanism(struct builder *builder)
 {
     return builder->family != TEXTBOOK_MACHINES &&
-           one_in(builder->dice, builder->family == RICH_MACHINES ? 2 : 5);
+           one_in(builder->dice, builder->family == SPARSE_MACHINES ? 5 : 2);
 }
 
 static void set_quad_age(struct builder *builder, const char *key)
@@ -209,6 +211,60 @@ static void choose_system(struct builder *builder)
     }
 }
 
+static void choose_express_level(struct builder *builder, enum level_id id)
+{
+    uint64_t *dice = builder->dice;
+    builder->section = level_sections[id];
+    int64_t ways = PICK(dice, 1, 2, 3, 4, 4, 8, 8, 12, 16, 20);
+    int64_t sets = id < LEVEL_L2 ? PICK(dice, 1, 2, 8, 64) : PICK(dice, 1, 4, 6, 16, 24, 128);
+    set_number(builder, "size", sets * ways * EXPRESS_LINE_BYTES);
+    set_number(builder, "ways", ways);
+    set_number(builder, "line", EXPRESS_LINE_BYTES);
+    if (id >= LEVEL_L2 || one_in(dice, 2)) {
+        choose_policy(builder, ways);
+    }
+    set_word(builder, "refresh", PICK_WORD(dice, "always", "reuse"));
+    if (id >= LEVEL_L2) {
+        set_word(builder, "inclusion", PICK_WORD(dice, "none", "inclusive", "exclusive"));
+    }
+    if (id >= LEVEL_L2 && one_in(dice, 2)) {
+        choose_index(builder);
+    }
+    if (id == LEVEL_L1D && !one_in(dice, 4)) {
+        choose_prefetchers(builder);
+    }
+    if (id == LEVEL_L2 && !one_in(dice, 4)) {
+        choose_prefetchers(builder);
+        set_word(builder, "prefetch",
+                 PICK_WORD(dice, "next-line", "streamer", "next-line+adjacent-line+streamer"));
+        set_word(builder, "next_line_boundary", "4K");
+        set_word(builder, "stream_boundary", "4K");
+    }
+}
+
+static bool runs_on_express(const struct machine *machine)
+{
+    struct model *model = model_new(machine, scalar_code.level_codes, NULL, NULL);
+    REQUIRE(model);
+    bool suits = express_suits(model) &&
+                 policy_ignores_repeats(&machine->levels[LEVEL_L1I].policy) &&
+                 policy_ignores_repeats(&machine->levels[LEVEL_L1D].policy);
+    model_free(model);
+    return suits;
+}
+
+static bool try_express_machine(struct builder *builder)
+{
+    struct machine *machine = &builder->made->machine;
+    *builder->made = (struct random_machine){.machine = machine_blank()};
+    choose_system(builder);
+    for (enum level_id id = one_in(builder->dice, 4); id < LEVEL_COUNT; id++) {
+        choose_express_level(builder, id);
+    }
+    struct error error;
+    return machine_check(machine, NULL, &error) && runs_on_express(machine);
+}
+
 static bool try_machine(struct builder *builder)
 {
     uint64_t *dice = builder->dice;
@@ -255,12 +311,17 @@ static void copy_preset(struct builder *builder, const char *text)
     builder->section = NULL;
 }
 
+static void take_preset(struct builder *builder, size_t choices)
+{
+    *builder->made = (struct random_machine){.machine = machine_blank()};
+    copy_preset(builder, presets[random_below(builder->dice, choices)].text);
+}
+
 static void shrink_preset(struct builder *builder)
 {
     uint64_t *dice = builder->dice;
     struct machine *machine = &builder->made->machine;
-    *builder->made = (struct random_machine){.machine = machine_blank()};
-    copy_preset(builder, presets[random_below(dice, one_in(dice, 3) ? preset_count : 2)].text);
+    take_preset(builder, one_in(dice, 3) ? preset_count : 2);
     for (enum level_id id = 0; id < LEVEL_COUNT; id++) {
         const struct level_config *level = &machine->levels[id];
         if (level->present) {
@@ -281,6 +342,11 @@ void random_machine(struct random_machine *made, enum machine_family family, uin
         shrink_preset(&builder);
         return;
     }
-    while (!try_machine(&builder)) {
+    if (family == WHOLE_PRESETS) {
+        take_preset(&builder, 2);
+        REQUIRE(runs_on_express(&made->machine));
+        return;
+    }
+    while (!(family == EXPRESS_MACHINES ? try_express_machine : try_machine)(&builder)) {
     }
 }

@@ -9,6 +9,8 @@ enum machine_family {
     SPARSE_MACHINES,   /* a few mechanisms each */
     RICH_MACHINES,     /* many at once */
     PRESET_MACHINES,   /* with fewer sets; the engines have code of their own for some levels */
+    WHOLE_PRESETS,     /* the two main ones, as they are */
+    EXPRESS_MACHINES,  /* many mechanisms at once, among those that the express engine takes */
 };
 
 struct random_machine {

@@ -18,6 +18,7 @@ struct liberties {
     bool threads;
     bool wide_addresses;
     bool odd_kinds;
+    bool only_hints; /* of the odd kinds, only prefetches and non-temporal stores */
 };
 
 struct author {
@@ -102,7 +103,8 @@ static enum access_kind some_kind(struct author *author)
 {
     uint64_t *dice = author->dice;
     if (author->may.odd_kinds && one_in(dice, 8)) {
-        return between(dice, ACCESS_PREFETCH, ACCESS_INVALIDATE);
+        return between(dice, ACCESS_PREFETCH,
+                       author->may.only_hints ? ACCESS_NON_TEMPORAL : ACCESS_INVALIDATE);
     }
     if (author->fetches && one_in(dice, 5)) {
         return ACCESS_FETCH;
@@ -321,6 +323,17 @@ static void write_rounds(struct author *author)
     author->fills_batches = false;
 }
 
+/* A line or two in each of very many pages. */
+static void write_scattering(struct author *author, uint64_t most_pages)
+{
+    uint64_t *dice = author->dice;
+    struct loop loop = some_loop(author, 1);
+    loop.length = MIN_OF(loop.length, 2);
+    loop.iterations = between(dice, 2, (int64_t)most_pages);
+    loop.strides[0] = PICK(dice, 1, 1, -1, 3, 512) * (int64_t)SMALL_PAGE + author->line;
+    add_loop(author, &loop);
+}
+
 static void write_marker(struct author *author)
 {
     uint64_t *dice = author->dice;
@@ -354,7 +367,8 @@ static void write_something(struct author *author)
         write_nest(author);
     } else if (choice == 17) {
         write_rounds(author);
-    } else if (choice == 16 && author->may.odd_kinds && one_in(dice, 4)) {
+    } else if (choice == 16 && author->may.odd_kinds && !author->may.only_hints &&
+               one_in(dice, 4)) {
         write_whole_cache_record(author);
     } else {
         write_marker(author);
@@ -388,7 +402,7 @@ static struct liberties lay_out(struct author *author)
         author->regions[i] += author->line >= 32 && one_in(dice, 4) ? UINT64_C(1) << 35 : 0;
     }
     int64_t taken = PICK(dice, 1, 1, 2, 2, 4, 4, 3, 5, 6, 7);
-    return (struct liberties){taken & 1, taken & 2, taken & 4};
+    return (struct liberties){taken & 1, taken & 2, taken & 4, false};
 }
 
 void play_random_phase(const struct trace_recipe *recipe, int phase, struct sink *sink)
@@ -400,11 +414,18 @@ void play_random_phase(const struct trace_recipe *recipe, int phase, struct sink
     if (recipe->family == TURNING_TRACES) {
         turn = random_below(&dice, 2 * recipe->accesses);
     }
+    if (recipe->family == SCATTERED_TRACES) {
+        author.may =
+            (struct liberties){.wide_addresses = true, .odd_kinds = true, .only_hints = true};
+    }
     dice = random_mix(dice + phase);
     write_names(&author, phase);
     while (author.written < recipe->accesses) {
         if (phase * recipe->accesses + author.written >= turn) {
             author.may = liberties;
+        }
+        if (recipe->family == SCATTERED_TRACES && one_in(&dice, 12)) {
+            write_scattering(&author, recipe->accesses / 3);
         }
         write_something(&author);
     }

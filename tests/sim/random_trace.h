@@ -6,9 +6,10 @@
 #include "trace/sink.h"
 
 enum trace_family {
-    TAME_TRACES,    /* one thread, low addresses, only reads, writes, modifies and fetches */
-    TURNING_TRACES, /* tame at first; then threads, wide addresses or the other kinds begin */
-    WILD_TRACES,    /* some of those from the start */
+    TAME_TRACES,      /* one thread, low addresses, only reads, writes, modifies and fetches */
+    TURNING_TRACES,   /* tame at first; then threads, wide addresses or the other kinds begin */
+    WILD_TRACES,      /* some of those from the start */
+    SCATTERED_TRACES, /* one thread, with prefetches, non-temporal stores and very many pages */
 };
 
 struct trace_recipe {

@@ -9,13 +9,20 @@ static void l1_prefetch(struct caches *caches, uint32_t line);
 ALWAYS_INLINE struct sighting sighting_of(struct caches *caches, enum level_id id, uint32_t line,
                                           uint32_t place, uint64_t address)
 {
-    return (struct sighting){
+    struct directory *directory = &caches->directory;
+    struct block *block = block_of(directory, line);
+    struct sighting sighting = {
         .address = address,
         .line_shift = EXPRESS_LINE_SHIFT,
         .missed = place == 0,
         .is_news = place == 0 || (place & PLACE(LINE_PREFETCHED)),
-        .stream_hint = &block_of(&caches->directory, line)->stream_hints[id],
+        .stream_hint = &block->stream_hints[id],
     };
+    if (id == LEVEL_L1D) {
+        sighting.neighbour_hints[0] = &block_of(directory, block->neighbours[0])->stream_hints[id];
+        sighting.neighbour_hints[1] = &block_of(directory, block->neighbours[1])->stream_hints[id];
+    }
+    return sighting;
 }
 
 /* Only a first level's wishes can leave the block, and then only for a neighbour. */

@@ -11,8 +11,10 @@ struct sighting {
     uint32_t site;
     uint32_t line_shift;
     bool missed;
-    bool is_news;         /* a miss, or the first use of a prefetched line */
-    uint8_t *stream_hint; /* a byte kept for this 4 KiB page, which saves a search; or NULL */
+    bool is_news; /* a miss, or the first use of a prefetched line */
+    /* Bytes kept for this 4 KiB page and those before and after, which save searches; or NULL. */
+    uint8_t *stream_hint;
+    const uint8_t *neighbour_hints[2];
 };
 
 /* `count` lines one after another, from the one at `address`. */

@@ -44,15 +44,18 @@ ALWAYS_INLINE uint32_t streamer_find(const struct streamer *streamer, uint64_t a
 }
 
 /* The stream that has just walked in from the page before or after, or else a new one. */
-static inline struct stream stream_entering(const struct streamer *streamer,
-                                            const struct prefetch_config *config, uint64_t address,
-                                            uint32_t line_shift, uint64_t boundary)
+ALWAYS_INLINE struct stream stream_entering(const struct streamer *streamer,
+                                            const struct prefetch_config *config,
+                                            const struct sighting *sighting, uint64_t boundary)
 {
-    uint64_t line = address >> line_shift;
-    int direction = address % SMALL_PAGE < SMALL_PAGE / 2 ? 1 : -1;
+    uint64_t address = sighting->address;
+    uint64_t line = address >> sighting->line_shift;
+    bool ascends = address % SMALL_PAGE < SMALL_PAGE / 2;
+    int direction = ascends ? 1 : -1;
     uint64_t page_left = address - direction * SMALL_PAGE;
+    const uint8_t *hint = ascends ? sighting->neighbour_hints[0] : sighting->neighbour_hints[1];
     uint32_t entry =
-        (page_left ^ address) & boundary ? MAX_STREAMS : streamer_find(streamer, page_left, NULL);
+        (page_left ^ address) & boundary ? MAX_STREAMS : streamer_find(streamer, page_left, hint);
     if (entry < MAX_STREAMS) {
         const struct stream *stream = &streamer->streams[entry];
         if (stream->direction == direction &&
@@ -122,7 +125,7 @@ ALWAYS_INLINE uint32_t streamer_follow(struct streamer *streamer,
     uint32_t shift = sighting->line_shift;
     streamer->streams[entry] = boundary & SMALL_PAGE
                                    ? (struct stream){.line = address >> shift}
-                                   : stream_entering(streamer, config, address, shift, boundary);
+                                   : stream_entering(streamer, config, sighting, boundary);
     streamer->pages[entry] = streamer_key(address);
     streamer->oldest = entry + 1 < config->streams ? entry + 1 : 0;
     if (sighting->stream_hint) {
