@@ -7,8 +7,6 @@
 
 static void l2_take_line(struct caches *caches, uint32_t line);
 static void l3_take_line(struct caches *caches, uint32_t line, uint32_t flags);
-static void l2_prefetch(struct caches *caches, uint32_t line);
-static void l3_prefetch(struct caches *caches, uint32_t line);
 
 /* For a line that leaves, or is cleaned. */
 ALWAYS_INLINE void send_down(struct caches *caches, enum level_id id, uint32_t line, uint32_t flags)
@@ -115,22 +113,11 @@ ALWAYS_INLINE uint32_t l3_serve(struct caches *caches, uint32_t line, struct pay
     return 0;
 }
 
-static inline void l3_prefetch(struct caches *caches, uint32_t line)
-{
-    caches->prefetches[LEVEL_L3].misses[LEVEL_L3]++;
-    l3_miss(caches, line, LINE_PREFETCHED);
-}
-
 ALWAYS_INLINE void l2_fill(struct caches *caches, uint32_t line, struct payer *payer,
                            uint32_t flags)
 {
     payer->misses[LEVEL_L2]++;
     install(caches, LEVEL_L2, line, flags | l3_serve(caches, line, payer));
-}
-
-static NEVER_INLINE void l2_prefetch(struct caches *caches, uint32_t line)
-{
-    l2_fill(caches, line, &caches->prefetches[LEVEL_L2], LINE_PREFETCHED);
 }
 
 #endif

@@ -44,9 +44,10 @@ ALWAYS_INLINE void prefetch(struct caches *caches, enum level_id id, uint32_t li
     if (id == LEVEL_L1D) {
         l1_prefetch(caches, line);
     } else if (id == LEVEL_L2) {
-        l2_prefetch(caches, line);
+        l2_fill(caches, line, &caches->prefetches[LEVEL_L2], LINE_PREFETCHED);
     } else {
-        l3_prefetch(caches, line);
+        caches->prefetches[LEVEL_L3].misses[LEVEL_L3]++;
+        l3_miss(caches, line, LINE_PREFETCHED);
     }
 }
 
