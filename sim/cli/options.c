@@ -193,7 +193,8 @@ static error_t parse_output(int key, char *argument, struct argp_state *state)
 }
 
 static const struct argp_option source_options[] = {
-    {NULL, 0, NULL, 0, "SOURCE is a trace file, - (standard input), -- PROGRAM [ARGS] or a kernel:", 1},
+    {NULL, 0, NULL, 0,
+     "SOURCE is a trace file, - (standard input), -- PROGRAM [ARGS] or a kernel:", 1},
     {"kernel", OPTION_KERNEL, "NAME[:key=value,...]", 0, "a kernel from `cachesim list kernels`",
      0},
     {"format", OPTION_FORMAT, "NAME", 0, "the file's format, from `cachesim list formats`", 0},
