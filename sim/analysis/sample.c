@@ -296,6 +296,11 @@ bool run_sampled(struct source *source, struct simulator *simulator, const struc
     result->sampled = true;
     result->sampling.fraction = 1;
     bool sampled = sample(&sampler);
+    if (!sampled) {
+        /* The simulator's second thread may still be counting into the scratch. */
+        struct error later;
+        simulator_count_into(simulator, &result->counts, 1, &later);
+    }
     counts_free(&sampler.touching);
     counts_free(&sampler.scratch);
     return sampled;

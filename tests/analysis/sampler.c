@@ -1,0 +1,52 @@
+/* The sampler, on a source that fails. */
+#include "sim/analysis/sample.h"
+#include "sim/config/presets.h"
+#include "tests/support/harness.h"
+
+#define LENGTH (UINT64_C(1) << 32)
+
+static bool send(struct sink *sink, enum access_kind kind, uint64_t times, struct error *error)
+{
+    struct access access = {.size = 8, .kind = kind};
+    struct run run = {&access, &(int64_t){0}, 1, times};
+    return sink->take_batch(sink, &(struct batch){&run, 1}, error);
+}
+
+static bool measure(struct source *source, struct source_totals *totals, struct error *error)
+{
+    (void)source;
+    (void)error;
+    *totals = (struct source_totals){.accesses = LENGTH, .of_kind[ACCESS_READ] = LENGTH};
+    return true;
+}
+
+static bool play_first_half(struct source *source, uint64_t from, uint64_t to, struct sink *sink,
+                            struct error *error)
+{
+    (void)source;
+    return send(sink, ACCESS_READ, to - from, error) && (to < LENGTH / 2 || FAIL(error, "damaged"));
+}
+
+/* The simulator's second thread may still be counting, so it must not be left with a window's
+ * counts, which are freed. */
+TEST(a_failure_in_a_window_leaves_the_simulator_with_the_callers_counts)
+{
+    struct error error;
+    struct machine machine;
+    REQUIRE_OK(preset_load("i5-8400", &machine, &error), &error);
+    struct run_result result = {0};
+    struct simulator_parts parts = {.catalog = &result.catalog, .counts = &result.counts};
+    struct simulator *simulator = simulator_new(&machine, parts, &error);
+    REQUIRE_OK(simulator, &error);
+
+    struct source source = {.play = play_first_half, .measure = measure};
+    struct run_options options = {.sample = true, .effort = 0.01};
+    REQUIRE(!run_sampled(&source, simulator, &machine, &options, &result, &error));
+    CHECK_CONTAINS(error.message, "damaged");
+    REQUIRE(result.sampling.windows > 0);
+
+    REQUIRE_OK(send(simulator_sink(simulator), ACCESS_WRITE, 3, &error), &error);
+    CHECK_EQUAL(result.counts.total.accesses[ACCESS_WRITE], 3);
+    simulator_free(simulator);
+    run_result_free(&result);
+}
