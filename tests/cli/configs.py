@@ -207,5 +207,21 @@ class Options(CommandTest):
                 self.assertIn(cause, self.refusal(*options.split(), *KERNEL, preexec_fn=cap_resources))
 
 
+class Memory(CommandTest):
+    def test_shortcuts_leave_room_under_a_limit_on_address_space(self):
+        if b"__asan_init" in Path(CACHESIM).read_bytes():
+            self.skipTest("a sanitizer's shadow memory would not fit")
+        # These cores take about 80 MiB, and the express engine would reserve 60 more.
+        machine = ("--set=machine.cores=256", "--set=L2.size=1M")
+        self.write("t.txt", "".join(f"{thread} r 0x40\n" for thread in range(256)))
+        report = self.report(
+            *machine,
+            "--format=course:thread,op,hex",
+            "t.txt",
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (128 << 20, 128 << 20)),
+        )
+        self.assertEqual(level(report, "L1D")["misses"], 256)
+
+
 if __name__ == "__main__":
     unittest.main()

@@ -3,9 +3,12 @@
 #include "sim/engine/forms.h"
 #include "sim/model/translation.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 enum {
     BUFFER_STEPS = 1 << 15,
@@ -98,6 +101,27 @@ static void start_buffer(struct express *express)
     }
 }
 
+/* 0 if the system does not tell. */
+static uint64_t address_space_in_use(void)
+{
+    char pages[32] = "";
+    FILE *file = fopen("/proc/self/statm", "re");
+    if (!file) {
+        return 0;
+    }
+    bool was_read = fgets(pages, sizeof pages, file);
+    fclose(file);
+    return was_read ? strtoull(pages, NULL, 10) * sysconf(_SC_PAGESIZE) : 0;
+}
+
+/* A run can do without this engine, so under `ulimit -v` it must leave room for all else. */
+static bool can_spare(size_t bytes)
+{
+    struct rlimit limit;
+    return getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY ||
+           address_space_in_use() + bytes <= limit.rlim_cur / 4;
+}
+
 static struct caches *new_caches(const struct model *model)
 {
     struct caches *caches =
@@ -138,7 +162,7 @@ static void set_up_front(struct express *express, struct model *model)
 
 struct express *express_new(struct model *model)
 {
-    struct express *express = calloc(1, sizeof *express);
+    struct express *express = can_spare(sizeof(struct caches)) ? calloc(1, sizeof *express) : NULL;
     if (!express) {
         return NULL;
     }

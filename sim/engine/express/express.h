@@ -53,7 +53,7 @@ ALWAYS_INLINE uint64_t block_key(uint64_t address)
 
 bool express_suits(const struct model *model);
 
-/* NULL when memory runs out. */
+/* NULL when memory is short. */
 struct express *express_new(struct model *model);
 void express_free(struct express *express);
 
