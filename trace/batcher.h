@@ -37,6 +37,12 @@ static inline struct access *batcher_extend(struct batcher *batcher, size_t coun
     return &batcher->accesses[batcher->used - count];
 }
 
+/* Takes back the last `count` of those. */
+static inline void batcher_give_back(struct batcher *batcher, size_t count)
+{
+    batcher->used -= count;
+}
+
 static inline bool batcher_add(struct batcher *batcher, struct access access)
 {
     batcher->accesses[batcher->used++] = access;

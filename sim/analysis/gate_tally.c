@@ -1,17 +1,14 @@
 #include "sim/analysis/gate_tally.h"
 
 #include "sim/engine/engine.h"
-
-enum {
-    LONGEST_INSTRUCTION = 32
-};
+#include "sim/model/model.h"
 
 static uint64_t lookups_of(const struct gate_tally *tally, struct access fetch)
 {
     if (!tally->machine->levels[LEVEL_L1I].present) {
         return 0;
     }
-    bool straddles = (fetch.address ^ (fetch.address + fetch.size - 1)) >> tally->tally.line_shift;
+    bool straddles = first_line_of(&tally->tally, fetch) != last_line_of(&tally->tally, fetch);
     return straddles && tally->machine->count != COUNT_CACHEGRIND ? 2 : 1;
 }
 
@@ -28,7 +25,7 @@ static bool add(struct fetch_tally *base, struct access fetch, uint64_t count, s
     if (!counts_reserve(counts, result->catalog.site_count, result->catalog.array_count)) {
         return out_of_memory(error);
     }
-    counts->sites[fetch.site].accesses[ACCESS_FETCH] += count;
+    counts->sites[named_site(&result->catalog, fetch.site)].accesses[ACCESS_FETCH] += count;
     counts->total.accesses[ACCESS_FETCH] += count;
     counts->total.levels[LEVEL_L1I].lookups[REQUEST_FETCH] += count * lookups_of(tally, fetch);
     return true;
@@ -42,23 +39,41 @@ static bool needs_every_fetch(const struct run_options *options)
            options->limit;
 }
 
-/* An inclusive level may take any line away, and a prefetch makes another line the newest. */
-static bool newest_lines_stay(const struct machine *machine)
+static bool has_inclusive_level(const struct machine *machine)
+{
+    return machine->levels[LEVEL_L2].inclusion == INCLUSION_INCLUSIVE ||
+           machine->levels[LEVEL_L3].inclusion == INCLUSION_INCLUSIVE;
+}
+
+/* Cachegrind's rules cut an access down to the shortest line of any level. */
+static bool lines_hold_instructions(const struct machine *machine)
+{
+    for (enum level_id id = 0; id < LEVEL_COUNT; id++) {
+        if (machine->levels[id].present && machine->levels[id].line < LONGEST_INSTRUCTION) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Whether a fetch leaves its line the newest of its set. A prefetch would make another the newest,
+ * and the victim, on its way into an exclusive level, could make an inclusive one take it away. */
+static bool fetched_line_is_newest(const struct machine *machine)
 {
     const struct level_config *code = &machine->levels[LEVEL_L1I];
+    bool victim_may_evict =
+        machine->levels[LEVEL_L2].inclusion == INCLUSION_EXCLUSIVE && has_inclusive_level(machine);
     return (machine->count == COUNT_NATIVE || machine->count == COUNT_CACHEGRIND) &&
-           machine->levels[LEVEL_L2].inclusion != INCLUSION_INCLUSIVE &&
-           machine->levels[LEVEL_L3].inclusion != INCLUSION_INCLUSIVE &&
-           policy_ignores_repeats(&code->policy) && !code->duel.name[0] &&
+           !victim_may_evict && policy_ignores_repeats(&code->policy) && !code->duel.name[0] &&
            !code->prefetch.enabled && code->index == INDEX_PLAIN &&
-           code->line >= LONGEST_INSTRUCTION && code->line <= SMALL_PAGE;
+           lines_hold_instructions(machine) && code->line <= SMALL_PAGE;
 }
 
 struct fetch_tally *gate_tally_start(struct gate_tally *tally, struct gate *gate,
                                      const struct machine *machine)
 {
     const struct level_config *code = &machine->levels[LEVEL_L1I];
-    if (needs_every_fetch(gate->options) || (code->present && !newest_lines_stay(machine))) {
+    if (needs_every_fetch(gate->options) || (code->present && !fetched_line_is_newest(machine))) {
         return NULL;
     }
     /* With no such cache, all memory can pass for one line. */
@@ -66,8 +81,10 @@ struct fetch_tally *gate_tally_start(struct gate_tally *tally, struct gate *gate
     if (code->present) {
         /* Only the bits inside a page are the same in the physical address. */
         uint32_t sets = 1U << __builtin_ctz(level_sets(code) | MAX_TALLY_SETS);
+        sets = MIN_OF(sets, SMALL_PAGE / code->line);
         tally->tally.line_shift = __builtin_ctz(code->line);
-        tally->tally.set_mask = MIN_OF(sets, SMALL_PAGE / code->line) - 1;
+        tally->tally.lines_may_leave = has_inclusive_level(machine);
+        tally->tally.set_mask = tally->tally.lines_may_leave ? 0 : sets - 1;
     }
     return &tally->tally;
 }

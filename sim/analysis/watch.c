@@ -56,5 +56,9 @@ bool play_watched(struct source *source, struct watched_play *play, struct error
         .length = MIN_OF(totals.accesses, play->to),
     };
     play->unplayed = totals.accesses - watched.length;
+    /* Fetches that go to a tally do not come by here. */
+    if (source->fetch_tally && totals.of_kind[ACCESS_FETCH] > 0) {
+        watched.length = 0;
+    }
     return source->play(source, 0, play->to, play->watcher ? &watched.sink : play->sink, error);
 }

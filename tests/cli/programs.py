@@ -156,9 +156,15 @@ class Accesses(TracingTest):
             """,
             "-static",
         )
+        self.cachesim("trace", "-o", "t.bin", "--function", "work", "--", "./prog")
+        for options in ("--ideal",), ("--region", "work"), ("--ideal", "--region", "work"):
+            with self.subTest(options):
+                plain = self.report(*options, "--engine", "plain", "t.bin")
+                self.assertEqual(self.report(*options, "t.bin"), plain)
         for options in (
             ("--ideal",),
             ("--config", "ryzen-5600h", "--function", "work"),
+            ("--set", "L2.size=4K", "--set", "L2.inclusion=inclusive"),
             ("--set", "L3.inclusion=none", "--set", "L1I.policy=plru", "--set", "L1I.size=4K"),
             ("--ideal", "--set", "L1I.size=3K", "--set", "L1I.ways=2", "--set", "L1I.line=32"),
             ONE_CACHE,

@@ -2,6 +2,8 @@
 
 #include "trace/base/little_endian.h"
 
+_Static_assert(UINT16_MAX >> WIDTH_CODE_BITS < MAX_SLOTS, "any step names room for a slot");
+
 static const uint64_t width_masks[] = {
     0, 0xff, 0xffff, 0xffffff, 0xffffffff, 0xffffffffff, 0xffffffffffff, UINT64_MAX,
 };
@@ -105,38 +107,48 @@ ALWAYS_INLINE const uint8_t *take_delta(const uint8_t *delta, unsigned code, str
     return delta + width_bytes(code);
 }
 
-/* `strides` is NULL for plain accesses. */
-ALWAYS_INLINE bool take_steps(struct decoder *decoder, size_t count, struct access *accesses,
-                              int64_t *strides)
+/* Where a record's accesses go. `strides` is NULL for plain ones. */
+struct taken {
+    struct access *accesses;
+    int64_t *strides;
+    uint64_t iterations;
+};
+
+/* Returns the end of the accesses that passed the sieve, or NULL if the steps are malformed. */
+ALWAYS_INLINE struct access *take_steps(struct decoder *decoder, size_t count, struct taken out,
+                                        bool sifts)
 {
     struct span *deltas = &decoder->sections[SECTION_DELTAS];
     const uint8_t *delta = deltas->next;
     const uint8_t *steps = decoder->sections[SECTION_STEPS].next;
-    struct access *slots = decoder->slots;
     size_t slot_count = decoder->slot_count;
     if (!take_bytes(&decoder->sections[SECTION_STEPS], 2 * count)) {
-        return false;
+        return NULL;
     }
 #pragma GCC unroll 4
     for (size_t i = 0; i < count; i++) {
         unsigned step = load_u16(steps + 2 * i);
         size_t index = step >> WIDTH_CODE_BITS;
         unsigned code = step & WIDTH_CODE_MASK;
+        if (sifts && code == 0 && sieve_holds_again(&decoder->sieve, index, out.iterations)) {
+            continue;
+        }
         if (UNLIKELY(index >= slot_count)) {
-            return false;
+            return NULL;
         }
-        /* Four in five of a program's accesses are fetches, whose slots never move. */
-        if (LIKELY(code == 0)) {
-            accesses[i] = slots[index];
-        } else {
-            delta = take_delta(delta, code, &slots[index]);
-            copy_at(&accesses[i], &slots[index], slots[index].address);
+        struct access *slot = &decoder->slots[index];
+        if (code != 0) {
+            delta = take_delta(delta, code, slot);
         }
-        if (strides) {
-            strides[i] = decoder->strides[index];
+        if (sifts && sieve_holds(&decoder->sieve, slot, index, out.iterations)) {
+            continue;
+        }
+        copy_at(out.accesses++, slot, slot->address);
+        if (out.strides) {
+            *out.strides++ = decoder->strides[index];
         }
     }
-    return take_bytes(deltas, delta - deltas->next);
+    return take_bytes(deltas, delta - deltas->next) ? out.accesses : NULL;
 }
 
 static bool count_accesses(struct decoder *decoder, uint64_t count, struct error *error)
@@ -164,8 +176,30 @@ static bool play_plain(struct decoder *decoder, uint64_t count, struct error *er
         return true;
     }
     struct access *accesses = make_room(decoder, count, error);
-    return accesses &&
-           (take_steps(decoder, count, accesses, NULL) || malformed(error, "a plain record"));
+    if (!accesses) {
+        return false;
+    }
+    struct taken out = {accesses, NULL, 1};
+    struct access *end = decoder->sieve.tally ? take_steps(decoder, count, out, true)
+                                              : take_steps(decoder, count, out, false);
+    if (!end) {
+        return malformed(error, "a plain record");
+    }
+    batcher_give_back(&decoder->batcher, accesses + count - end);
+    return true;
+}
+
+/* Whether every iteration of the next loop record makes the same fetches. */
+static bool fetches_stand_still(const struct decoder *decoder, size_t streams)
+{
+    const uint8_t *steps = decoder->sections[SECTION_STEPS].next;
+    for (size_t i = 0; i < streams; i++) {
+        size_t index = load_u16(steps + 2 * i) >> WIDTH_CODE_BITS;
+        if (decoder->slots[index].kind == ACCESS_FETCH && decoder->strides[index] != 0) {
+            return false;
+        }
+    }
+    return true;
 }
 
 static bool play_loop(struct decoder *decoder, uint64_t streams, struct error *error)
@@ -180,11 +214,16 @@ static bool play_loop(struct decoder *decoder, uint64_t streams, struct error *e
     }
     struct access accesses[MAX_LOOP_STREAMS];
     int64_t strides[MAX_LOOP_STREAMS];
-    if (!take_steps(decoder, streams, accesses, strides)) {
+    struct taken out = {accesses, strides, iterations};
+    /* What came before the loop says nothing about its later iterations. */
+    sieve_forget(&decoder->sieve);
+    bool sifts = decoder->sieve.tally && fetches_stand_still(decoder, streams);
+    struct access *end = take_steps(decoder, streams, out, sifts);
+    if (!end) {
         return malformed(error, "a loop record");
     }
     return batcher_add_run(&decoder->batcher,
-                           &(struct run){accesses, strides, streams, iterations});
+                           &(struct run){accesses, strides, end - accesses, iterations});
 }
 
 static bool play_packed(struct decoder *decoder, uint64_t count, struct error *error)
@@ -207,6 +246,7 @@ static bool play_packed(struct decoder *decoder, uint64_t count, struct error *e
         !take_bytes(&decoder->sections[SECTION_DELTAS], count * width)) {
         return malformed(error, "a packed record");
     }
+    sieve_forget(&decoder->sieve);
     struct access slot = decoder->slots[step >> WIDTH_CODE_BITS];
     for (size_t i = 0; i < count; i++) {
         copy_at(&accesses[i], &slot, base + ((load_u64(offsets + i * width) & mask) << shift));
@@ -234,7 +274,10 @@ static bool play_marker(struct decoder *decoder, uint64_t kind, struct error *er
     if (records->broken) {
         return malformed(error, "a marker");
     }
-    return batcher_add_marker(&decoder->batcher, &marker);
+    /* Allocations are many, and mean nothing to a fetch that hits. */
+    bool is_allocation = kind == MARKER_PLACE || kind == MARKER_RELEASE;
+    return (is_allocation || sieve_settle(&decoder->sieve, decoder->slots, error)) &&
+           batcher_add_marker(&decoder->batcher, &marker);
 }
 
 static bool play_record(struct decoder *decoder, struct error *error)
@@ -272,6 +315,7 @@ bool decoder_play(struct decoder *decoder, const struct block_header *header,
     if (!markers_only && !load_slots(decoder, error)) {
         return false;
     }
+    sieve_start(&decoder->sieve, decoder->tally, decoder->slots, decoder->slot_count);
     decoder->markers_only = markers_only;
     decoder->accesses_left = header->totals.accesses;
     batcher_start(&decoder->batcher, sink, error);
@@ -284,5 +328,5 @@ bool decoder_play(struct decoder *decoder, const struct block_header *header,
     if (!markers_only && !is_used_up(decoder)) {
         return FAIL(error, "the trace is damaged: a block holds fewer accesses than it says");
     }
-    return batcher_flush(&decoder->batcher);
+    return batcher_flush(&decoder->batcher) && sieve_settle(&decoder->sieve, decoder->slots, error);
 }

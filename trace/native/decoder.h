@@ -3,7 +3,7 @@
 #define TRACE_NATIVE_DECODER_H
 
 #include "trace/batcher.h"
-#include "trace/native/layout.h"
+#include "trace/native/fetch_sieve.h"
 
 /* Bounds are checked once a record, so this many bytes after a payload must be readable. */
 enum {
@@ -17,12 +17,14 @@ struct span {
 };
 
 struct decoder {
+    struct fetch_tally *tally; /* set by the owner; may be NULL */
     struct span sections[SECTIONS];
     uint64_t accesses_left;
     bool markers_only;
     size_t slot_count;
     struct access slots[MAX_SLOTS];
     int64_t strides[MAX_SLOTS];
+    struct fetch_sieve sieve;
     struct batcher batcher;
 };
 

@@ -202,6 +202,7 @@ static bool play(struct source *source, uint64_t from, uint64_t to, struct sink 
         .from = from,
         .to = MAX_OF(from, to),
     };
+    reader->decoder.tally = from == 0 && to == SOURCE_END ? source->fetch_tally : NULL;
     bool played = play_blocks(reader, &window, error);
     reader->played_to = played ? window.to : SOURCE_END;
     return played || (!window.refused && fail_at(source->name, reader->cursor.offset, error));

@@ -92,7 +92,10 @@ static bool add_access(struct decoder *decoder, uint64_t kind, uint64_t address,
         return damaged(decoder);
     }
     struct access access = {.address = address, .site = decoder->site, .size = size, .kind = kind};
-    return paths_add_access(&decoder->player.paths, access, is_conditional, decoder->batcher.error);
+    struct player *player = &decoder->player;
+    return fetch_filter_is_follower(&player->filter, &player->paths, access)
+               ? paths_add_follower(&player->paths, access, decoder->batcher.error)
+               : paths_add_access(&player->paths, access, is_conditional, decoder->batcher.error);
 }
 
 static bool add_object(struct decoder *decoder, const struct message *message)

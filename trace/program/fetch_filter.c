@@ -4,15 +4,13 @@
 
 #include <stdlib.h>
 
-#define NO_LINE UINT64_MAX
-
 _Static_assert(MAX_TALLY_SETS <= 64, "a path has one bit for each set");
 
 void fetch_filter_reset(struct fetch_filter *filter)
 {
     filter->version++;
     for (size_t set = 0; set < MAX_TALLY_SETS; set++) {
-        filter->newest[set] = NO_LINE;
+        filter->newest[set] = NO_NEWEST_LINE;
         filter->changed_in[set] = filter->version;
     }
 }
@@ -21,6 +19,19 @@ bool fetch_filter_make_room(struct fetch_filter *filter, const struct paths *pat
 {
     return !filter->tally || (GROW(filter->held, filter->held_capacity, paths->access_capacity) &&
                               GROW(filter->owing_paths, filter->owing_capacity, paths->path_count));
+}
+
+bool fetch_filter_is_follower(const struct fetch_filter *filter, const struct paths *paths,
+                              struct access access)
+{
+    const struct path *block = &paths->block;
+    if (!filter->tally || access.kind != ACCESS_FETCH || block->access_count == 0) {
+        return false;
+    }
+    struct access before = paths->accesses[(size_t)block->first_access + block->access_count - 1];
+    uint64_t line = last_line_of(filter->tally, before);
+    return before.kind == ACCESS_FETCH && first_line_of(filter->tally, access) == line &&
+           last_line_of(filter->tally, access) == line;
 }
 
 /* True if it was the newest already. */
@@ -39,24 +50,19 @@ static bool touch(struct fetch_filter *filter, struct path *path, uint64_t line)
 static bool changes_nothing(struct fetch_filter *filter, struct path *path, struct access fetch,
                             uint64_t *latest_line)
 {
-    uint64_t first = fetch.address >> filter->tally->line_shift;
-    uint64_t last = (fetch.address + fetch.size - 1) >> filter->tally->line_shift;
+    uint64_t first = first_line_of(filter->tally, fetch);
+    uint64_t last = last_line_of(filter->tally, fetch);
     bool first_was_newest = first == *latest_line || touch(filter, path, first);
     *latest_line = last;
     return (last == first || touch(filter, path, last)) && first_was_newest;
 }
 
-size_t fetch_filter_apply(struct fetch_filter *filter, const struct paths *paths, struct path *path,
-                          struct access *accesses)
+size_t fetch_filter_apply(struct fetch_filter *filter, struct path *path, struct access *accesses)
 {
-    if (!path->is_owing) {
-        path->is_owing = true;
-        filter->owing_paths[filter->owing_count++] = path - paths->paths;
-    }
     /* If any fetch has to pass, the version moves on from this one. */
     path->quiet_in = filter->version;
     uint64_t *held = &filter->held[path->first_access];
-    uint64_t latest_line = NO_LINE;
+    uint64_t latest_line = NO_NEWEST_LINE;
     size_t kept = 0;
     for (size_t i = 0, count = path->access_count; i < count; i++) {
         if (accesses[i].kind == ACCESS_FETCH &&
@@ -80,7 +86,13 @@ static bool settle_path(struct fetch_filter *filter, const struct paths *paths, 
             return false;
         }
     }
-    path->quiet_runs = 0;
+    for (size_t i = 0; i < path->follower_count; i++) {
+        if (!filter->tally->add(filter->tally, paths->followers[path->first_follower + i],
+                                path->quiet_runs + path->other_runs, error)) {
+            return false;
+        }
+    }
+    path->quiet_runs = path->other_runs = 0;
     path->quiet_in = 0; /* so that its next run makes it owing again */
     path->is_owing = false;
     return true;

@@ -13,8 +13,10 @@ enum {
 struct path {
     uint32_t first_access;
     uint32_t first_slot;
+    uint32_t first_follower;
     uint16_t access_count;
     uint16_t slot_count;
+    uint16_t follower_count;
     bool is_conditional;
 
     /* For finding the loops that start with it. */
@@ -27,23 +29,27 @@ struct path {
     uint64_t sets;       /* a bit for each that it is fetched from */
     uint64_t quiet_in;   /* the filter's version in which none of its fetches had to pass */
     uint64_t quiet_runs; /* not yet tallied */
+    uint64_t other_runs; /* the same */
 };
 
-/* All zeros is empty. The paths of one block share its accesses and slots. */
+/* All zeros is empty. The paths of one block share its accesses, slots and followers. */
 struct paths {
     struct path *paths;
     struct access *accesses;
-    uint16_t *slots; /* for each address in a record, which access of the path has it */
+    uint16_t *slots;          /* for each address in a record, which access of the path has it */
+    struct access *followers; /* fetches that never have to pass, and are not among the accesses */
     size_t path_count;
     size_t path_capacity;
     size_t access_capacity;
     size_t slot_capacity;
+    size_t follower_capacity;
     struct path block; /* the one being described */
 };
 
 void paths_start_block(struct paths *paths);
 bool paths_add_access(struct paths *paths, struct access access, bool is_conditional,
                       struct error *error);
+bool paths_add_follower(struct paths *paths, struct access fetch, struct error *error);
 bool paths_add_path(struct paths *paths, struct error *error);
 void paths_free(struct paths *paths);
 

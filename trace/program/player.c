@@ -67,8 +67,9 @@ ALWAYS_INLINE bool play_record(struct player *player, struct path *path, const u
         path->quiet_runs++;
     } else {
         write_all(&player->paths, path, record + 1, accesses);
-        count = player->filter.tally
-                    ? fetch_filter_apply(&player->filter, &player->paths, path, accesses)
+        fetch_filter_count_runs(&player->filter, &player->paths, path, 1);
+        count = fetch_filter_tracks_sets(&player->filter)
+                    ? fetch_filter_apply(&player->filter, path, accesses)
                     : path->access_count;
     }
     set_thread(player, accesses, count);
@@ -88,7 +89,7 @@ static size_t steady_words(const uint64_t *words, size_t count, size_t period)
 }
 
 /* Whether whole records, the same in the next period, fill this one and fit in a loop record.
- * With a fetch filter, a loop record is of quiet paths only. */
+ * While the fetch filter tracks sets, a loop record is of quiet paths only. */
 static bool is_loop_body(const struct player *player, const uint64_t *words, size_t period)
 {
     const struct paths *paths = &player->paths;
@@ -99,7 +100,7 @@ static bool is_loop_body(const struct player *player, const uint64_t *words, siz
         bool is_quiet = fetch_filter_is_quiet(&player->filter, path);
         streams += is_quiet ? path->slot_count : path->access_count;
         if (path->is_conditional || streams > MAX_LOOP_STREAMS ||
-            (player->filter.tally && !is_quiet)) {
+            (fetch_filter_tracks_sets(&player->filter) && !is_quiet)) {
             return false;
         }
         at += 1 + path->slot_count;
@@ -139,6 +140,7 @@ static bool play_loop(struct player *player, const uint64_t *words, size_t perio
             path->quiet_runs += iterations;
         } else {
             write_all(paths, path, word, &accesses[loop.length]);
+            fetch_filter_count_runs(&player->filter, paths, path, iterations);
         }
         loop.length += is_quiet ? path->slot_count : path->access_count;
         word += path->slot_count;
