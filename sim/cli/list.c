@@ -161,7 +161,8 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
 static const struct argp list_argp = {
     .parser = parse_option,
     .args_doc = "kernels|configs|formats\nconfigs NAME",
-    .doc = "Show the built-in kernels, presets or trace formats, or print one preset."
+    .doc = "Show the built-in kernels, presets or trace formats, or print one preset, always as "
+           "the text of a config."
            "\v"
            "Examples:\n"
            "  cachesim list kernels\n"
