@@ -4,7 +4,9 @@
 
 /* Bounds a thread's memory: machines share a play only while they have this few lines in all. */
 enum {
-    MAX_LINES_TOGETHER = 1 << 22
+    MAX_LINES_TOGETHER = 1 << 22,
+    /* The express engine's directory can take as much memory as this many. */
+    DIRECTORY_LINES = 3 << 19,
 };
 
 /* Kernels are dealt out like cards, since their cost often grows along an axis. The points of a
@@ -18,7 +20,7 @@ size_t shard_of(const struct sweep *sweep, size_t point, size_t shard_count)
 
 static uint64_t lines_of(const struct machine *machine)
 {
-    uint64_t lines = 0;
+    uint64_t lines = machine->levels[LEVEL_L3].present && !machine->ideal ? DIRECTORY_LINES : 0;
     for (enum level_id id = 0; id < LEVEL_COUNT; id++) {
         lines += machine->levels[id].present ? level_lines(&machine->levels[id]) : 0;
     }
