@@ -30,9 +30,11 @@ ALWAYS_INLINE void survey_run(struct survey *survey, struct site_counts *sites, 
 struct survey survey_batch(const struct batch *batch, struct counts *counts, size_t site_count)
 {
     struct survey survey = {0};
+    uint64_t plain = 0;
     for (const struct run *run = batch->runs; run < batch->runs + batch->run_count; run++) {
         if (run->iterations == 1) {
             survey_run(&survey, counts->sites, site_count, run, 1);
+            plain += run->length;
         } else {
             survey_run(&survey, counts->sites, site_count, run, run->iterations);
         }
@@ -40,5 +42,6 @@ struct survey survey_batch(const struct batch *batch, struct counts *counts, siz
     for (int kind = 0; kind < ACCESS_KINDS; kind++) {
         counts->total.accesses[kind] += survey.of_kind[kind];
     }
+    survey.is_mostly_loops = batch_access_count(batch) > 2 * plain;
     return survey;
 }

@@ -9,6 +9,7 @@ struct survey {
     uint64_t of_kind[ACCESS_KINDS];
     uint64_t highest_address;
     bool has_other_threads;
+    bool is_mostly_loops;
 };
 
 /* Adds the accesses to `counts`, by site for the first `site_count` sites. */

@@ -13,8 +13,20 @@ enum {
     MOST_SET_WORDS = 1 << 20,
     ORDER_WORDS = 4,
     DEMAND_PAYERS = 256,
-    FLAG_PATTERNS = 2 * LINE_PREFETCHED,
 };
+
+enum {
+    SETTLING_WAYS = 16
+};
+
+/* A way is settled once a hit has left the order as it was, and until the order changes. Its line's
+ * record says so too, which spares a loop that lives in L3 its visits to the sets. */
+struct express_order {
+    struct set_order order;
+    uint16_t settled_ways;
+};
+
+_Static_assert(sizeof(struct express_order) <= ORDER_WORDS * sizeof(uint32_t), "it heads a set");
 
 struct cache {
     struct level_form form;
@@ -22,11 +34,11 @@ struct cache {
     uint32_t last_set;
     struct set_index index; /* its tables are the model's */
     struct replacer replacer;
-    struct level_counts counts;         /* but for what the payers and departures hold */
-    uint64_t departures[FLAG_PATTERNS]; /* victims, by their flags */
-    struct prefetch_bank bank;          /* but for the stride table, which the front has */
+    struct level_counts counts; /* but for what the payers hold, and what follows from evictions */
+    uint64_t cleaned_lines;     /* the write-backs that were not evictions */
+    struct prefetch_bank bank;  /* but for the stride table, which the front has */
     struct automaton automaton;
-    /* Each set is an automaton's state or a struct set_order, and then its ways' lines. */
+    /* Each set is an automaton's state or a struct express_order, and then its ways' lines. */
     _Alignas(HOST_LINE) uint32_t sets[MOST_SET_WORDS];
 };
 
@@ -46,6 +58,7 @@ struct caches {
     struct directory directory;
     struct cache levels[LEVEL_COUNT];
     struct step *calm_from; /* the steps since have only hit */
+    bool scouts;
     const struct step *scouted;
     const struct step *end;
     const struct model *model;

@@ -30,11 +30,11 @@ enum {
 
 #define PLACE(flags) ((flags) << PLACE_WAY_BITS)
 
+/* An odd size keeps a stride of pages from crowding a few of the host's sets. */
 struct line_record {
     uint8_t places[LEVEL_COUNT];
     uint16_t sets[2]; /* at L2 and L3, plus one; 0 until the line first comes from memory */
-    uint8_t
-        padding; /* an odd size keeps a stride of pages from crowding a few of the host's sets */
+    bool is_settled;  /* a hit in L3 would change nothing; see struct express_order */
 } __attribute__((packed));
 
 struct block {

@@ -202,6 +202,10 @@ bool express_admit(struct express *express, const struct survey *survey)
     express->tlb_lookups =
         model->has_tlb ? &total->tlbs[TLB_FIRST].lookups : &express->no_tlb_lookups;
     express->site_count = model->catalog->site_count;
+    if (express->scouts == survey->is_mostly_loops && express->next < express->limit) {
+        express->scouts = !express->scouts;
+        *express->next++ = make_step(STEP_SCOUTING, NO_LINE, express->scouts, 0);
+    }
     return model->core_count == 1 && !survey->of_kind[ACCESS_COPY_BACK] &&
            !survey->of_kind[ACCESS_INVALIDATE];
 }

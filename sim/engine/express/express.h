@@ -38,6 +38,7 @@ struct express {
     size_t site_count;
     uint32_t page_shift;
     bool has_code_cache;
+    bool scouts; /* as the caches were last told */
     uint64_t no_tlb_lookups;
 
     /* Each set of the first TLB has its newest page here, where a hit changes nothing. */

@@ -29,10 +29,14 @@ ALWAYS_INLINE uint32_t drop(struct caches *caches, enum level_id id, uint32_t li
 /* Takes an inclusive level's victim from the levels above. Returns LINE_DIRTY if any copy was. */
 ALWAYS_INLINE uint32_t recall(struct caches *caches, enum level_id id, uint32_t line)
 {
+    const uint8_t *places = record_of(&caches->directory, line)->places;
+    if (LIKELY(!(places[LEVEL_L1I] | places[LEVEL_L1D] | (id > LEVEL_L2 ? places[LEVEL_L2] : 0)))) {
+        return 0;
+    }
     uint32_t flags = 0;
 #pragma GCC unroll 3
     for (enum level_id upper = 0; upper < id; upper++) {
-        if (UNLIKELY(*place_of(caches, upper, line))) {
+        if (places[upper]) {
             caches->levels[upper].counts.back_invalidations++;
             flags |= drop(caches, upper, line);
         }
@@ -48,7 +52,12 @@ ALWAYS_INLINE void install(struct caches *caches, enum level_id id, uint32_t lin
     if (form_of(caches, id)->inclusive) {
         victim_flags |= recall(caches, id, victim);
     }
-    caches->levels[id].departures[victim_flags]++;
+    struct level_counts *counts = &caches->levels[id].counts;
+    counts->evictions += victim_flags & LINE_VALID;
+    counts->prefetches_wasted += (victim_flags & LINE_PREFETCHED) != 0;
+    if (victim_flags & LINE_DIRTY) {
+        counts->writebacks++;
+    }
     send_down(caches, id, victim, victim_flags);
 }
 

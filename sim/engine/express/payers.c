@@ -74,15 +74,8 @@ static void post_departures(struct caches *caches, enum level_id id)
 {
     struct cache *cache = &caches->levels[id];
     struct level_counts *counts = &cache->counts;
-    uint64_t clean = 0;
-    for (uint32_t flags = LINE_VALID; flags < FLAG_PATTERNS; flags++) {
-        uint64_t lines = cache->departures[flags];
-        counts->evictions += lines;
-        counts->prefetches_wasted += flags & LINE_PREFETCHED ? lines : 0;
-        counts->writebacks += flags & LINE_DIRTY ? lines : 0;
-        clean += flags & LINE_DIRTY ? 0 : lines;
-        cache->departures[flags] = 0;
-    }
+    uint64_t clean = counts->evictions - (counts->writebacks - cache->cleaned_lines);
+    cache->cleaned_lines = 0;
     uint64_t victims = cache->form.feeds_exclusive ? clean : 0;
     counts->bytes_out = (counts->writebacks + victims) * EXPRESS_LINE_BYTES;
     if (id < LEVEL_L3) {

@@ -80,7 +80,7 @@ ALWAYS_INLINE struct step *look_up(struct caches *caches, struct step *step, enu
     if (place) {
         use(caches, id, line, place);
     } else {
-        if (kind != STEP_WALK && !*place_of(caches, LEVEL_L3, line) &&
+        if (kind != STEP_WALK && caches->scouts && !*place_of(caches, LEVEL_L3, line) &&
             !*place_of(caches, LEVEL_L2, line)) {
             scout(caches, step);
         }
@@ -100,6 +100,7 @@ static NEVER_INLINE void bypass(struct caches *caches, uint32_t line)
         if (*place & PLACE(LINE_DIRTY)) {
             *place -= PLACE(LINE_DIRTY);
             caches->levels[id].counts.writebacks++;
+            caches->levels[id].cleaned_lines++;
             send_down(caches, id, line, LINE_VALID | LINE_DIRTY);
         }
         if (*place) {
@@ -147,6 +148,8 @@ ALWAYS_INLINE void run_steps(struct caches *caches, struct step *step)
             step = look_up(caches, step, STEP_WALK);
         } else if (kind == STEP_BYPASS) {
             bypass(caches, step++->line);
+        } else if (kind == STEP_SCOUTING) {
+            caches->scouts = step_site(*step++);
         } else if (kind == STEP_END) {
             return;
         } else {

@@ -2,6 +2,7 @@
  *
  * A miss in L3 reads a block, which gives the set, which gives the victim, which gives its record.
  * Each is far from the last, so a trace that keeps missing would mostly wait for the host's memory.
+ * Loops are regular enough to do without.
  */
 #ifndef SIM_ENGINE_EXPRESS_SCOUT_H
 #define SIM_ENGINE_EXPRESS_SCOUT_H

@@ -36,15 +36,47 @@ ALWAYS_INLINE void find_lower_sets(struct caches *caches, uint32_t line)
     }
 }
 
+ALWAYS_INLINE bool settles(const struct caches *caches, enum level_id id)
+{
+    const struct level_form *form = form_of(caches, id);
+    const struct replacer_form *replacer = &form->store.replacer;
+    return id == LEVEL_L3 && !form->exclusive && !automaton_suits(replacer) &&
+           replacer->ways <= SETTLING_WAYS && !replacer->rival_ages_differently;
+}
+
+/* For a set whose order changes. */
+ALWAYS_INLINE void unsettle(struct caches *caches, enum level_id id, uint32_t *set)
+{
+    struct express_order *head = (struct express_order *)set;
+    while (settles(caches, id) && UNLIKELY(head->settled_ways)) {
+        uint32_t line = set[ORDER_WORDS + __builtin_ctz(head->settled_ways)];
+        record_of(&caches->directory, line)->is_settled = false;
+        head->settled_ways &= head->settled_ways - 1;
+    }
+}
+
 ALWAYS_INLINE void touch(struct caches *caches, enum level_id id, uint32_t line, uint32_t place)
 {
     const struct replacer_form *form = &form_of(caches, id)->store.replacer;
     struct cache *cache = &caches->levels[id];
+    struct line_record *record = record_of(&caches->directory, line);
+    if (settles(caches, id) && record->is_settled) {
+        return;
+    }
     uint32_t *set = set_of(caches, id, line);
+    uint32_t way = place & PLACE_WAY;
     if (automaton_suits(form)) {
-        *set = cache->automaton.after_hit[*set + (place & PLACE_WAY)];
-    } else {
-        replacer_hit_as(form, &cache->replacer, (struct set_order *)set, place & PLACE_WAY);
+        *set = cache->automaton.after_hit[*set + way];
+        return;
+    }
+    struct express_order *head = (struct express_order *)set;
+    uint64_t before = head->order.state;
+    replacer_hit_as(form, &cache->replacer, &head->order, way);
+    if (head->order.state != before) {
+        unsettle(caches, id, set);
+    } else if (settles(caches, id)) {
+        head->settled_ways |= 1U << way;
+        record->is_settled = true;
     }
 }
 
@@ -57,6 +89,7 @@ ALWAYS_INLINE uint32_t insert(struct caches *caches, enum level_id id, uint32_t 
     const struct replacer_form *replacer = &form->store.replacer;
     struct cache *cache = &caches->levels[id];
     uint32_t *set = set_of(caches, id, line);
+    unsettle(caches, id, set);
     size_t way = automaton_suits(replacer)
                      ? automaton_insert(&cache->automaton, set)
                      : replacer_insert_as(replacer, &cache->replacer, (struct set_order *)set);
@@ -73,6 +106,7 @@ ALWAYS_INLINE uint32_t take_out(struct caches *caches, enum level_id id, uint32_
     uint32_t *set = set_of(caches, id, line);
     uint32_t place = *place_of(caches, id, line);
     uint32_t way = place & PLACE_WAY;
+    unsettle(caches, id, set);
     if (automaton_suits(&form->store.replacer)) {
         *set = caches->levels[id].automaton.after_removal[*set + way];
     } else {

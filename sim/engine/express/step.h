@@ -13,7 +13,8 @@ enum step_kind {
     STEP_STRIDE,   /* what the stride prefetcher wants after the step before */
     STEP_PREFETCH, /* by software */
     STEP_BYPASS,
-    STEP_REPEAT, /* as many of the steps before as its line says, as often as its site says */
+    STEP_REPEAT,   /* as many of the steps before as its line says, as often as its site says */
+    STEP_SCOUTING, /* on from here if its site is 1, else off */
     STEP_END,
 };
 
