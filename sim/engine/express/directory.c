@@ -79,9 +79,14 @@ static bool is_cached(const struct line_record *records)
     return false;
 }
 
-bool directory_sweep(struct directory *directory, block_test *is_wanted, void *context)
+bool directory_sweep(struct directory *directory, uint64_t steps, block_test *is_wanted,
+                     void *context)
 {
     struct flat_map *map = &directory->first_lines;
+    bool churns = steps < (map->count - directory->survivors) * STEPS_THAT_REPAY_A_BLOCK;
+    if (churns && directory->sweep_at == MOST_BLOCKS) {
+        return false;
+    }
     memset(map->entries, 0, map->capacity * sizeof *map->entries);
     map->count = 0;
     memset(directory->shortcuts, 0, sizeof directory->shortcuts);
@@ -98,5 +103,8 @@ bool directory_sweep(struct directory *directory, block_test *is_wanted, void *c
             directory->first_free = number;
         }
     }
-    return map->count <= MOST_BLOCKS / 4 * 3 && plan_sweep(directory, map->count);
+    directory->survivors = map->count;
+    /* With more room, a walk over many pages may come round to the same blocks. */
+    return map->count <= MOST_BLOCKS / 4 * 3 &&
+           plan_sweep(directory, churns ? directory->sweep_at : map->count);
 }

@@ -15,6 +15,7 @@ enum {
     FEWEST_BLOCKS = 1 << 11, /* before the first sweep */
     MOST_BLOCKS = 1 << 16,
     SPARE_BLOCKS = 1 << 12, /* more than one access can need */
+    STEPS_THAT_REPAY_A_BLOCK = 8,
     BLOCK_ROOM = MOST_BLOCKS + SPARE_BLOCKS,
     BLOCK_SHORTCUTS = 1 << 15,
     LINE_NUMBER_BITS = 23,
@@ -56,7 +57,8 @@ struct directory {
     bool links_blocks;   /* for prefetchers that walk from one into the next */
     uint32_t first_free; /* 0: there is none below block_count */
     uint32_t block_count;
-    uint32_t sweep_at; /* this many blocks in use */
+    uint32_t sweep_at;  /* this many blocks in use */
+    uint32_t survivors; /* of the latest sweep */
 };
 
 /* The directory must start as zeros. False when memory runs out. */
@@ -69,9 +71,11 @@ uint32_t directory_find_block(struct directory *directory, uint64_t address);
 
 typedef bool block_test(void *context, uint32_t first_line);
 
-/* Frees the blocks that are in no cache, unless they are wanted. False if too many are left to go
- * on with, or memory runs out. */
-bool directory_sweep(struct directory *directory, block_test *is_wanted, void *context);
+/* Frees the blocks that are in no cache, unless they are wanted. `steps` have been taken since the
+ * sweep before. False if too many blocks are left to go on with, if even the largest directory is
+ * too small to repay their making, or if memory runs out. */
+bool directory_sweep(struct directory *directory, uint64_t steps, block_test *is_wanted,
+                     void *context);
 
 /* As directory_find_block, but NO_LINE if there is no shortcut. */
 ALWAYS_INLINE uint32_t directory_recall_block(const struct directory *directory, uint64_t address)

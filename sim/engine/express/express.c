@@ -225,18 +225,25 @@ static bool is_followed(void *context, uint32_t first_line)
     return false;
 }
 
+static void count_steps(struct express *express)
+{
+    express->steps_since_sweep += express->next - (struct step *)relay_buffer(express->relay);
+}
+
 bool express_make_room(struct express *express)
 {
     struct caches *caches = express->caches;
     /* A repeat cannot reach back into another buffer. */
     express->model->disturbed = true;
     if (!directory_needs_sweep(&caches->directory)) {
+        count_steps(express);
         relay_pass(express->relay, express->next);
     } else {
         express_drain(express);
-        if (!directory_sweep(&caches->directory, is_followed, caches)) {
+        if (!directory_sweep(&caches->directory, express->steps_since_sweep, is_followed, caches)) {
             return false;
         }
+        express->steps_since_sweep = 0;
     }
     start_buffer(express);
     return true;
@@ -253,6 +260,7 @@ uint32_t express_find_block(struct express *express, uint64_t address)
 
 void express_drain(struct express *express)
 {
+    count_steps(express);
     relay_finish(express->relay, express->next);
     /* What follows may be a sweep, or the unmapping of pages. */
     memset(express->recent_data, 0, (express->recent_mask + 1) * sizeof *express->recent_data);

@@ -27,8 +27,9 @@ struct express {
     step_runner *run_steps;
     struct relay *relay;
     struct step *next;
-    struct step *limit;       /* an access that starts here or later must first make room */
-    struct step *latest_call; /* where the steps of the front's latest call begin */
+    struct step *limit;         /* an access that starts here or later must first make room */
+    uint64_t steps_since_sweep; /* but for the buffer in hand */
+    struct step *latest_call;   /* where the steps of the front's latest call begin */
 
     /* The parts of the model that the front uses on every access. */
     struct core *core;
@@ -61,7 +62,7 @@ void express_free(struct express *express);
 /* Gets ready for a batch. False if the engine cannot run it. */
 bool express_admit(struct express *express, const struct survey *survey);
 
-/* False if the directory is too crowded to go on. */
+/* False if the directory is too crowded, or too busy, to go on. */
 bool express_make_room(struct express *express);
 
 /* As directory_find_block, but sees to it that a sweep follows when one is due. */
