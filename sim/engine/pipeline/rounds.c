@@ -2,13 +2,14 @@
  * the same order, so from the second time on it misses alike. Its dirty lines can differ between
  * the first time and the second only by write-backs in the second, and not at all after that. So
  * a level's output is steady from the second round of a steady input if that round has no
- * write-back, and otherwise from the third; and its output is the next level's input. */
+ * write-back, and otherwise from the third; and its output is the next level's input. A level
+ * that only hits on a steady input has no output, and will go on so. */
 #include "sim/engine/pipeline/rounds.h"
 
 enum {
     LONGEST_ROUND = 4,   /* in runs */
     SHORTEST_LOOP = 128, /* in iterations; less does not repay the bookkeeping */
-    FEWEST_ROUNDS = 5,
+    FEWEST_ROUNDS = 4,
 };
 
 /* Whether two streams touch the same lines in the same order, on behalf of the same array. */
@@ -80,6 +81,17 @@ static bool run_round_alone(struct pipeline *pipeline, const struct batch *round
     return !pipeline->has_posted;
 }
 
+static bool has_only_hit(const struct pipeline *pipeline, const struct level *level)
+{
+    const uint64_t *misses = pipeline->stages[level->id].misses;
+    for (uint32_t account = 0; account < pipeline->account_count; account++) {
+        if (misses[account] > 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static void run_repetition(struct pipeline *pipeline, struct repetition repetition)
 {
     pipeline->code->run_pipeline(pipeline, &repetition.round);
@@ -94,7 +106,7 @@ static void run_repetition(struct pipeline *pipeline, struct repetition repetiti
         } else {
             has_had_two = true;
         }
-        if (!settling && is_whole) {
+        if (is_whole && (!settling || has_only_hit(pipeline, settling))) {
             pipeline_post(pipeline, left);
             return;
         }
