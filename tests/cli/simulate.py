@@ -30,6 +30,12 @@ class Counts(CommandTest):
             self.assertEqual(report["memory"]["bytes_read"], 2 * lines * 64)
         self.assertIn(f"{lines + n * n:,}", self.cachesim(*CACHES, "transpose.bin").stdout)
 
+    def test_a_walk_over_ever_new_pages_counts_as_the_plain_engine_does(self):
+        """The express engine's directory fills up and is swept, until it hands over."""
+        for config in "i5-8400", "ryzen-5600h":
+            options = ("--config", config, "--kernel", "stride:lines=200K,stride=4096,reps=2")
+            self.assertEqual(self.report(*options), self.report(*options, "--engine", "plain"))
+
     def test_warmup_is_simulated_but_not_counted(self):
         report = self.report(*CACHES, *CYCLE, "--warmup", 30)
         self.assertEqual(report["accesses"]["reads"], 970)

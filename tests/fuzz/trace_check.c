@@ -84,6 +84,47 @@ static void check_spooled(const char *path, const char *format, const struct dig
     source_close(source);
 }
 
+struct counted_tally {
+    struct fetch_tally tally;
+    uint64_t count;
+};
+
+static bool count_fetches(struct fetch_tally *tally, struct access fetch, uint64_t count,
+                          struct error *error)
+{
+    (void)error;
+    assert(fetch.kind == ACCESS_FETCH && count > 0);
+    ((struct counted_tally *)tally)->count += count;
+    return true;
+}
+
+/* Every access must reach either the sink or the tally. */
+static void check_tallied(const char *path, const char *format, uint64_t accesses,
+                          struct fetch_tally rules)
+{
+    struct error error;
+    struct digest digest = new_digest();
+    struct counted_tally counted = {.tally = rules};
+    counted.tally.add = count_fetches;
+    struct source *source = trace_open(path, format, &error);
+    assert(source);
+    source->fetch_tally = &counted.tally;
+    bool played = source->play(source, 0, UINT64_MAX, &digest.sink, &error);
+    assert(played && digest.count + counted.count == accesses);
+    source_close(source);
+}
+
+static void check_again(const char *path, const char *format, const struct digest *expected)
+{
+    check_spooled(path, format, expected);
+    if (expected->count < ACCESS_LIMIT) {
+        struct fetch_tally by_set = {.line_shift = 6, .set_mask = MAX_TALLY_SETS - 1};
+        struct fetch_tally inclusive = {.line_shift = 5, .lines_may_leave = true};
+        check_tallied(path, format, expected->count, by_set);
+        check_tallied(path, format, expected->count, inclusive);
+    }
+}
+
 void check_trace(const uint8_t *data, size_t size, const char *format)
 {
     int descriptor = memfd_create("trace", 0);
@@ -101,7 +142,7 @@ void check_trace(const uint8_t *data, size_t size, const char *format)
     if (!source || !source->play(source, 0, ACCESS_LIMIT, &digest.sink, &error)) {
         assert(strncmp(error.message, path, strlen(path)) == 0);
     } else if (digest.count >= 16) {
-        check_spooled(path, format, &digest);
+        check_again(path, format, &digest);
     }
     source_close(source);
     close(descriptor);
