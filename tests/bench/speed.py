@@ -7,7 +7,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from programs import CACHEGRIND, GEOMETRY, KERNELS, best_of
+from programs import CACHEGRIND, GEOMETRY, KERNELS, best_of, wall_seconds
 
 CONFIG = ["--config", "i5-8400.cfg"]
 IDEAL = [*CONFIG, "--ideal"]
@@ -17,6 +17,11 @@ def peak_mib(command: list[str]) -> float:
     """GNU time, because a child of this process would start with Python's memory as its peak."""
     done = subprocess.run(["time", "-f", "%M", *command], check=True, capture_output=True)
     return int(done.stderr.split()[-1]) / 1024
+
+
+def loop_seconds(command: list[str]) -> float:
+    """The kernel times its own loops: under cachegrind, filling its arrays can take longer than they do."""
+    return float(subprocess.run(command, check=True, capture_output=True).stdout)
 
 
 def access_count(command: list[str]) -> int:
@@ -38,30 +43,27 @@ class Bench:
         return path
 
     def kernels(self) -> None:
-        print("Times cachegrind's speed, with its start-up and set-up subtracted")
+        print("Times cachegrind's speed on the loop alone")
         print(f"{'':33}{'cachegrind':>11}{'ideal':>9}", end="")
         print("".join(f"{name:>10}" for name in ("ideal", "one core", "avx2", "scalar", "one step", "full")))
         for kernel in KERNELS:
             path = self.trace("trace.bin", "--kernel", kernel)
             ideal = [self.cachesim, *IDEAL, path]
-            cachegrind = [*CACHEGRIND, *GEOMETRY, self.native]
+            cachegrind = [*CACHEGRIND, *GEOMETRY, self.native, "--no-check", kernel]
             has_avx2 = subprocess.run([*ideal, "--engine=avx2", "--limit=1"], capture_output=True).returncode == 0
-            whole, set_up, *ours = best_of(
-                [
-                    [*cachegrind, "--no-check", kernel],
-                    [*cachegrind, "--setup-only", kernel],
-                    ideal,
-                    ["taskset", "-c", str(min(os.sched_getaffinity(0))), *ideal],
-                    [*ideal, "--engine=avx2" if has_avx2 else "--engine=auto"],
-                    [*ideal, "--engine=scalar"],
-                    [self.cachesim, *IDEAL, "--kernel", kernel],
-                    [self.cachesim, *CONFIG, path],
-                ],
-                self.runs,
-            )
-            ratios = [f"{(whole - set_up) / seconds:.2f}" for seconds in ours]
+            commands = [
+                ideal,
+                ["taskset", "-c", str(min(os.sched_getaffinity(0))), *ideal],
+                [*ideal, "--engine=avx2" if has_avx2 else "--engine=auto"],
+                [*ideal, "--engine=scalar"],
+                [self.cachesim, *IDEAL, "--kernel", kernel],
+                [self.cachesim, *CONFIG, path],
+            ]
+            rounds = [[loop_seconds(cachegrind), *map(wall_seconds, commands)] for _ in range(self.runs)]
+            theirs, *ours = map(min, zip(*rounds))
+            ratios = [f"{theirs / seconds:.2f}" for seconds in ours]
             ratios[2] = ratios[2] if has_avx2 else "-"
-            print(f"{kernel:33}{whole - set_up:9.2f} s{ours[0]:7.3f} s", end="")
+            print(f"{kernel:33}{theirs:9.2f} s{ours[0]:7.3f} s", end="")
             print("".join(f"{ratio:>10}" for ratio in ratios), flush=True)
 
     def real_program(self) -> None:

@@ -1,12 +1,21 @@
 /* Runs one kernel natively, for other tools to watch. The loops run inside kernel_native_run.
  *
  *   native-kernel SPEC                fills the arrays, runs the loops and checks the result
- *   native-kernel --no-check SPEC     fills the arrays and runs the loops
+ *   native-kernel --no-check SPEC     fills the arrays, runs the loops and prints their seconds
  *   native-kernel --setup-only SPEC   only fills the arrays */
 #include "kernels/native.h"
+#include "validate/live/clock.h"
 
 #include <stdio.h>
 #include <string.h>
+
+static bool run_timed(struct kernel_native *native, struct error *error)
+{
+    double start = seconds_on(CLOCK_MONOTONIC);
+    bool ran = kernel_native_run(native, error);
+    printf("%f\n", seconds_on(CLOCK_MONOTONIC) - start);
+    return ran;
+}
 
 int main(int argc, char **argv)
 {
@@ -22,8 +31,12 @@ int main(int argc, char **argv)
     if (kernel_spec_parse(argv[argc - 1], &spec, &error)) {
         native = kernel_native_prepare(&spec, false, &error);
     }
-    bool succeeded = native && (setup_only || kernel_native_run(native, &error)) &&
-                     (setup_only || unchecked || kernel_native_check(native, &error));
+    bool succeeded = native != NULL;
+    if (succeeded && unchecked) {
+        succeeded = run_timed(native, &error);
+    } else if (succeeded && !setup_only) {
+        succeeded = kernel_native_run(native, &error) && kernel_native_check(native, &error);
+    }
     kernel_native_free(native);
     if (!succeeded) {
         fprintf(stderr, "native-kernel: %s\n", error.message);
