@@ -6,6 +6,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
+#include <utlist.h>
 
 enum {
     BUFFERS = 8
@@ -30,7 +31,12 @@ struct relay {
     uint64_t passed; /* these three are written under the lock */
     uint64_t done;
     bool closing;
+    struct relay *next; /* in `helped` */
 };
+
+/* The relays with a thread, which a fork must know about. */
+static struct relay *helped;
+static pthread_mutex_t helped_lock = PTHREAD_MUTEX_INITIALIZER;
 
 struct relay *relay_new(size_t buffer_bytes, relay_work *work, void *context)
 {
@@ -76,10 +82,68 @@ static void *help(void *argument)
         relay->work(relay->context, buffer_numbered(relay, next), relay->ends[next % BUFFERS]);
         pthread_mutex_lock(&relay->lock);
         relay->done++;
-        pthread_cond_signal(&relay->changed);
+        pthread_cond_broadcast(&relay->changed);
     }
     pthread_mutex_unlock(&relay->lock);
     return NULL;
+}
+
+/* Called with the lock held. */
+static void wait_for_backlog(struct relay *relay, uint64_t most)
+{
+    while (relay->passed - relay->done > most) {
+        pthread_cond_wait(&relay->changed, &relay->lock);
+    }
+}
+
+static void before_fork(void)
+{
+    pthread_mutex_lock(&helped_lock);
+    for (struct relay *relay = helped; relay; relay = relay->next) {
+        pthread_mutex_lock(&relay->lock);
+        wait_for_backlog(relay, 0);
+    }
+}
+
+static void after_fork_in_parent(void)
+{
+    for (struct relay *relay = helped; relay; relay = relay->next) {
+        pthread_mutex_unlock(&relay->lock);
+    }
+    pthread_mutex_unlock(&helped_lock);
+}
+
+/* The threads stay with the parent. The child starts its own when it needs them. */
+static void after_fork_in_child(void)
+{
+    for (struct relay *relay = helped; relay; relay = relay->next) {
+        relay->helper = HELPER_UNTRIED;
+        pthread_cond_init(&relay->changed, NULL);
+        pthread_mutex_unlock(&relay->lock);
+    }
+    helped = NULL;
+    pthread_mutex_unlock(&helped_lock);
+}
+
+static void watch_forks(void)
+{
+    pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
+}
+
+static void enlist(struct relay *relay)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, watch_forks);
+    pthread_mutex_lock(&helped_lock);
+    LL_PREPEND(helped, relay);
+    pthread_mutex_unlock(&helped_lock);
+}
+
+static void delist(struct relay *relay)
+{
+    pthread_mutex_lock(&helped_lock);
+    LL_DELETE(helped, relay);
+    pthread_mutex_unlock(&helped_lock);
 }
 
 static bool start_helper(struct relay *relay)
@@ -95,15 +159,10 @@ static bool start_helper(struct relay *relay)
     pthread_sigmask(SIG_SETMASK, &all, &before);
     bool started = pthread_create(&relay->thread, NULL, help, relay) == 0;
     pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return started;
-}
-
-/* Called with the lock held. */
-static void wait_for_backlog(struct relay *relay, uint64_t most)
-{
-    while (relay->passed - relay->done > most) {
-        pthread_cond_wait(&relay->changed, &relay->lock);
+    if (started) {
+        enlist(relay);
     }
+    return started;
 }
 
 enum relay_load relay_pass(struct relay *relay, void *end)
@@ -118,7 +177,7 @@ enum relay_load relay_pass(struct relay *relay, void *end)
     pthread_mutex_lock(&relay->lock);
     uint64_t backlog = relay->passed - relay->done;
     relay->ends[relay->passed++ % BUFFERS] = end;
-    pthread_cond_signal(&relay->changed);
+    pthread_cond_broadcast(&relay->changed);
     wait_for_backlog(relay, BUFFERS - 1);
     pthread_mutex_unlock(&relay->lock);
     if (backlog == 0) {
@@ -146,6 +205,7 @@ void relay_free(struct relay *relay)
         return;
     }
     if (relay->helper == HELPER_RUNNING) {
+        delist(relay);
         pthread_mutex_lock(&relay->lock);
         relay->closing = true;
         pthread_cond_signal(&relay->changed);

@@ -1,6 +1,6 @@
 /* Hands buffers, in order, to a second thread, so that the later part of a simulation runs
  * on another core. The thread starts with the first full buffer; where it cannot, or there is only
- * one core, the caller does the work. */
+ * one core, the caller does the work. After a fork, both processes can go on using a relay. */
 #ifndef SIM_ENGINE_RELAY_H
 #define SIM_ENGINE_RELAY_H
 

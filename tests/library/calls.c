@@ -1,6 +1,7 @@
 #include "sim/library/cpucachesim.h"
 #include "tests/support/harness.h"
 
+#include <sys/wait.h>
 #include <unistd.h>
 
 #define CHECK_OK(call) CHECK_EQUAL(call, 0)
@@ -159,4 +160,49 @@ TEST(a_missing_object_fails_and_a_run_needs_somewhere_to_go)
     cachesim_run *run = cachesim_run_new();
     CHECK_REFUSED(cachesim_access(run, CACHESIM_READ, 0, 8, 0), run, "cachesim_simulate_on");
     cachesim_run_free(run);
+}
+
+/* Long enough to start the second thread and leave it with work in hand. */
+static void walk(cachesim_run *run)
+{
+    for (uint64_t i = 0; i < 300000; i++) {
+        cachesim_access(run, CACHESIM_READ, i * i * 64 % (8 << 20), 8, 0);
+    }
+}
+
+static cachesim_run *walked_run(bool is_ideal)
+{
+    cachesim_machine *machine = cachesim_machine_new();
+    cachesim_run *run = cachesim_run_new();
+    CHECK_OK(cachesim_machine_load(machine, "i5-8400"));
+    CHECK_OK(is_ideal ? cachesim_machine_make_ideal(machine) : 0);
+    CHECK_OK(cachesim_simulate_on(run, machine));
+    cachesim_machine_free(machine);
+    walk(run);
+    return run;
+}
+
+static uint64_t misses_after_another_walk(cachesim_run *run)
+{
+    walk(run);
+    uint64_t misses = counter(run, "L2.misses");
+    cachesim_run_free(run);
+    return misses;
+}
+
+TEST(a_run_goes_on_in_both_processes_after_a_fork)
+{
+    for (int is_ideal = 0; is_ideal <= 1; is_ideal++) {
+        uint64_t unforked = misses_after_another_walk(walked_run(is_ideal));
+        cachesim_run *run = walked_run(is_ideal);
+        pid_t child = fork();
+        if (child == 0) {
+            alarm(60);
+            _exit(misses_after_another_walk(run) != unforked);
+        }
+        CHECK_EQUAL(misses_after_another_walk(run), unforked);
+        int status = -1;
+        waitpid(child, &status, 0);
+        CHECK_OK(status);
+    }
 }
