@@ -10,9 +10,11 @@ enum {
     AUTOMATON_STATES = 1 << (3 * AUTOMATON_QLRU_WAYS), /* an age and a valid bit for each way */
 };
 
-/* States are numbered in steps of AUTOMATON_WAYS, so that a state plus a way is an index. */
+/* A state is its number times AUTOMATON_WAYS, plus the way that the next line will take: a miss can
+ * then find its victim without waiting for a table. */
 struct automaton {
-    uint16_t insertions[AUTOMATON_STATES * AUTOMATON_WAYS]; /* the next state, then the way */
+    uint16_t states[AUTOMATON_STATES]; /* by number */
+    uint16_t after_insertion[AUTOMATON_STATES];
     uint16_t after_hit[AUTOMATON_STATES * AUTOMATON_WAYS];
     uint16_t after_removal[AUTOMATON_STATES * AUTOMATON_WAYS];
 };
@@ -28,14 +30,21 @@ ALWAYS_INLINE bool automaton_suits(const struct replacer_form *form)
 void automaton_build(struct automaton *automaton, const struct replacer *replacer);
 
 /* A PLRU's state does not say which ways are valid. */
-uint32_t automaton_state_of(const struct replacer_form *form, struct set_order order);
+uint32_t automaton_state_of(const struct automaton *automaton, const struct replacer_form *form,
+                            struct set_order order);
 struct set_order automaton_order_of(const struct replacer_form *form, uint32_t state);
 
 ALWAYS_INLINE size_t automaton_insert(const struct automaton *automaton, uint32_t *state)
 {
     size_t before = *state;
-    *state = automaton->insertions[before];
-    return automaton->insertions[before + 1];
+    *state = automaton->after_insertion[before / AUTOMATON_WAYS];
+    return before % AUTOMATON_WAYS;
+}
+
+/* An index into after_hit or after_removal. */
+ALWAYS_INLINE size_t automaton_move(uint32_t state, uint32_t way)
+{
+    return state - state % AUTOMATON_WAYS + way;
 }
 
 #endif

@@ -26,7 +26,7 @@ static void take_over_level(struct cache *cache, const struct level *level)
         uint32_t *set = &cache->sets[number * set_words(&cache->form)];
         struct set_order order = set_numbered(&level->store, number)->order;
         if (automaton_suits(form)) {
-            *set = automaton_state_of(form, order);
+            *set = automaton_state_of(&cache->automaton, form, order);
         } else {
             memcpy(set, &order, sizeof order);
         }

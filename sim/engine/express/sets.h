@@ -66,7 +66,7 @@ ALWAYS_INLINE void touch(struct caches *caches, enum level_id id, uint32_t line,
     uint32_t *set = set_of(caches, id, line);
     uint32_t way = place & PLACE_WAY;
     if (automaton_suits(form)) {
-        *set = cache->automaton.after_hit[*set + way];
+        *set = cache->automaton.after_hit[automaton_move(*set, way)];
         return;
     }
     struct express_order *head = (struct express_order *)set;
@@ -108,7 +108,7 @@ ALWAYS_INLINE uint32_t take_out(struct caches *caches, enum level_id id, uint32_
     uint32_t way = place & PLACE_WAY;
     unsettle(caches, id, set);
     if (automaton_suits(&form->store.replacer)) {
-        *set = caches->levels[id].automaton.after_removal[*set + way];
+        *set = caches->levels[id].automaton.after_removal[automaton_move(*set, way)];
     } else {
         replacer_remove(&form->store.replacer, (struct set_order *)set, way);
     }
