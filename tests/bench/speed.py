@@ -60,7 +60,7 @@ class Bench:
                 [self.cachesim, *CONFIG, path],
             ]
             rounds = [[loop_seconds(cachegrind), *map(wall_seconds, commands)] for _ in range(self.runs)]
-            theirs, *ours = map(min, zip(*rounds))
+            theirs, *ours = [min(times) for times in zip(*rounds)]
             ratios = [f"{theirs / seconds:.2f}" for seconds in ours]
             ratios[2] = ratios[2] if has_avx2 else "-"
             print(f"{kernel:33}{theirs:9.2f} s{ours[0]:7.3f} s", end="")
