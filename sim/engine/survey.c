@@ -39,9 +39,11 @@ struct survey survey_batch(const struct batch *batch, struct counts *counts, siz
             survey_run(&survey, counts->sites, site_count, run, run->iterations);
         }
     }
+    uint64_t all = 0;
     for (int kind = 0; kind < ACCESS_KINDS; kind++) {
         counts->total.accesses[kind] += survey.of_kind[kind];
+        all += survey.of_kind[kind];
     }
-    survey.is_mostly_loops = batch_access_count(batch) > 2 * plain;
+    survey.is_mostly_loops = all > 2 * plain;
     return survey;
 }
