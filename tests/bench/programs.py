@@ -3,6 +3,7 @@
 import argparse
 import subprocess
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 GEOMETRY = ["--I1=32768,8,64", "--D1=32768,8,64", "--LL=9437184,18,64"]
@@ -21,9 +22,12 @@ def wall_seconds(command: list[str]) -> float:
     return time.perf_counter() - start
 
 
-def best_of(commands: list[list[str]], runs: int) -> list[float]:
+def best_of(
+    commands: list[list[str]], runs: int, first_timer: Callable[[list[str]], float] = wall_seconds
+) -> list[float]:
     """The commands take turns, so that a busy spell on the machine slows them all."""
-    rounds = [[wall_seconds(command) for command in commands] for _ in range(runs)]
+    first, *others = commands
+    rounds = [[first_timer(first), *map(wall_seconds, others)] for _ in range(runs)]
     return [min(times) for times in zip(*rounds)]
 
 

@@ -7,7 +7,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from programs import CACHEGRIND, GEOMETRY, KERNELS, best_of, wall_seconds
+from programs import CACHEGRIND, GEOMETRY, KERNELS, best_of
 
 CONFIG = ["--config", "i5-8400.cfg"]
 IDEAL = [*CONFIG, "--ideal"]
@@ -52,6 +52,7 @@ class Bench:
             cachegrind = [*CACHEGRIND, *GEOMETRY, self.native, "--no-check", kernel]
             has_avx2 = subprocess.run([*ideal, "--engine=avx2", "--limit=1"], capture_output=True).returncode == 0
             commands = [
+                cachegrind,
                 ideal,
                 ["taskset", "-c", str(min(os.sched_getaffinity(0))), *ideal],
                 [*ideal, "--engine=avx2" if has_avx2 else "--engine=auto"],
@@ -59,8 +60,7 @@ class Bench:
                 [self.cachesim, *IDEAL, "--kernel", kernel],
                 [self.cachesim, *CONFIG, path],
             ]
-            rounds = [[loop_seconds(cachegrind), *map(wall_seconds, commands)] for _ in range(self.runs)]
-            theirs, *ours = [min(times) for times in zip(*rounds)]
+            theirs, *ours = best_of(commands, self.runs, first_timer=loop_seconds)
             ratios = [f"{theirs / seconds:.2f}" for seconds in ours]
             ratios[2] = ratios[2] if has_avx2 else "-"
             print(f"{kernel:33}{theirs:9.2f} s{ours[0]:7.3f} s", end="")

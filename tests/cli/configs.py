@@ -6,7 +6,7 @@ import resource
 import unittest
 from pathlib import Path
 
-from support import CACHESIM, SOURCE, CommandTest, level
+from support import CACHESIM, SOURCE, CommandTest, is_sanitized, level
 
 KERNEL = ("--kernel", "stride:lines=9,stride=4096,reps=10")
 CLEAN = "[L1D]\nsize = 32768\nways = 8\nline = 64\n[L2]\nsize = 262144\nways = 4\nline = 64\n"
@@ -20,7 +20,7 @@ def shapes(report):
 def cap_resources():
     """Two seconds of CPU time and 2 GiB, which a sanitizer's shadow memory would not fit in."""
     resource.setrlimit(resource.RLIMIT_CPU, (2, 2))
-    if b"__asan_init" not in Path(CACHESIM).read_bytes():
+    if not is_sanitized(CACHESIM):
         resource.setrlimit(resource.RLIMIT_AS, (2 << 30, 2 << 30))
 
 
@@ -209,7 +209,7 @@ class Options(CommandTest):
 
 class Memory(CommandTest):
     def test_shortcuts_leave_room_under_a_limit_on_address_space(self):
-        if b"__asan_init" in Path(CACHESIM).read_bytes():
+        if is_sanitized(CACHESIM):
             self.skipTest("a sanitizer's shadow memory would not fit")
         # These cores take about 80 MiB, and the express engine would reserve 60 more.
         machine = ("--set=machine.cores=256", "--set=L2.size=1M")

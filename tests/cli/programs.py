@@ -3,7 +3,7 @@
 import subprocess
 import unittest
 
-from support import BUILD, SOURCE, level, named
+from support import BUILD, SOURCE, is_sanitized, level, named
 from tracing import (
     ONE_CACHE,
     TracingTest,
@@ -175,7 +175,7 @@ class Accesses(TracingTest):
 
     def test_native_kernels_miss_as_the_built_in_ones_do(self):
         native = BUILD / "tests" / "native-kernel"
-        if b"__asan_init" in native.read_bytes():
+        if is_sanitized(native):
             self.skipTest("Valgrind cannot run sanitized code")
         for spec in (
             "transpose-naive:n=256,type=f64",

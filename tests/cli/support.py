@@ -21,6 +21,10 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
 
+def is_sanitized(program):
+    return b"__asan_init" in Path(program).read_bytes()
+
+
 def named(rows, name):
     """The one row of a JSON list that has this name."""
     (row,) = [row for row in rows if row["name"] == name]
