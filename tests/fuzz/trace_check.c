@@ -109,7 +109,7 @@ static void check_tallied(const char *path, const char *format, uint64_t accesse
     struct source *source = trace_open(path, format, &error);
     assert(source);
     source->fetch_tally = &counted.tally;
-    bool played = source->play(source, 0, UINT64_MAX, &digest.sink, &error);
+    bool played = source->play(source, 0, SOURCE_END, &digest.sink, &error);
     assert(played && digest.count + counted.count == accesses);
     source_close(source);
 }
